@@ -1,0 +1,265 @@
+// The contract between the drivers in src/ and the kernels: plain data and function pointers.
+//
+// Every kernel reads and writes only the elements described, raises no floating-point flag from a padding lane, and
+// gives bits that depend on neither the alignment of its operands nor the shape of tile that an element falls in.
+#pragma once
+
+#include "kernels/scalar.hpp"
+
+namespace hpc {
+
+inline constexpr int max_tile_vectors = 4;
+inline constexpr int max_tile_cols = 8;
+inline constexpr int max_dot_rows = 4;
+inline constexpr int max_cholesky_order = 32;
+inline constexpr int max_panel_cols = 32;
+inline constexpr Index cache_line = 64;
+
+// Element (i, j) is data[i * row_step + j * col_step].
+template <class T>
+struct View {
+    T* data;
+    Index row_step, col_step;
+
+    HPC_INLINE T& operator()(Index i, Index j) const { return data[i * row_step + j * col_step]; }
+    HPC_INLINE View from(Index i, Index j) const { return {&(*this)(i, j), row_step, col_step}; }
+    HPC_INLINE View transposed() const { return {data, col_step, row_step}; }
+    HPC_INLINE operator View<const T>() const { return {data, row_step, col_step}; }
+};
+
+template <class T>
+struct Strided {
+    T* data;
+    Index step;
+
+    HPC_INLINE T& operator[](Index i) const { return data[i * step]; }
+    HPC_INLINE Strided from(Index i) const { return {data + i * step, step}; }
+    HPC_INLINE operator Strided<const T>() const { return {data, step}; }
+};
+
+// The elements (i, j) with -above <= i - j <= below.
+struct Band {
+    static constexpr Index unlimited = Index{1} << 60;
+    Index below = unlimited, above = unlimited;
+
+    HPC_INLINE constexpr Range rows_of(Range cols) const { return {cols.begin - above, cols.end + below}; }
+    HPC_INLINE constexpr Range cols_of(Range rows) const { return {rows.begin - below, rows.end + above}; }
+    // The rows that every one of the columns has.
+    HPC_INLINE constexpr Range common_rows(Range cols) const { return {cols.end - 1 - above, cols.begin + below + 1}; }
+    HPC_INLINE constexpr Band from(Index i, Index j) const { return {below - i + j, above + i - j}; }
+    HPC_INLINE constexpr Band transposed() const { return {above, below}; }
+    HPC_INLINE constexpr bool is_whole() const { return below == unlimited && above == unlimited; }
+};
+
+// ---- Level 3
+
+// What the tiles of one block have in common. Each computes C = alpha A B + beta C, and reads no C if beta is zero.
+template <class T>
+struct TileArgs {
+    Index k;
+    Index a_step;                  // An outer-product tile: between columns of A. A dot tile: between its rows.
+    Index b_row_step, b_col_step;  // A dot tile needs b_row_step == 1.
+    Index c_step;                  // between columns of C
+    T alpha, beta;
+    bool conjugate_a, conjugate_b;
+    Index ahead_step = 0;  // bytes that the prefetch address advances by in each step of k
+};
+
+// `ahead`, unless null, is the start of memory that later tiles will need.
+template <class T>
+using Tile = void (*)(const TileArgs<T>& args, const T* a, const T* b, T* c, Index rows, const void* ahead);
+
+template <class T>
+struct ProductKernels {
+    int lanes;                   // elements in a vector
+    int vectors;                 // in a column of the tallest tile
+    int cols[max_tile_vectors];  // of the widest tile of each height
+    int dot_rows, dot_cols;
+
+    // Outer-product tiles, by vectors - 1 and columns - 1. Those in `edge` mask their last vector.
+    Tile<T> whole[max_tile_vectors][max_tile_cols];
+    Tile<T> edge[max_tile_vectors][max_tile_cols];
+    // The widest tile of each height, for A and B packed at exactly its size.
+    Tile<T> packed[max_tile_vectors];
+    // Tiles that are vectorized along k, by rows - 1 and columns - 1.
+    Tile<T> dot[max_dot_rows][max_tile_cols];
+
+    // C = alpha P + beta C inside the band, rounded as a tile rounds it.
+    void (*merge)(Index rows, Index cols, const T* p, Index p_step, T alpha, T beta, T* c, Index c_step, Band band);
+
+    // Copies rows x depth of the source, one of whose steps is 1, into panels of `width` rows that lie `panel_step`
+    // apart. Element (i, p) of a panel is at [i + p * width]. A last, short panel is not padded.
+    void (*pack)(Index rows, Index depth, View<const T> source, T* panels, Index width, Index panel_step);
+    // The same, but adds sign * source to what the panels hold.
+    void (*pack_add)(Index rows, Index depth, View<const T> source, T* panels, Index width, Index panel_step,
+                     Real<T> sign);
+
+    HPC_INLINE Index vectors_for(Index rows) const { return ((rows - 1) >> __builtin_ctz(lanes)) + 1; }
+    HPC_INLINE Tile<T> tile(Index rows, Index width) const {
+        return ((rows & (lanes - 1)) != 0 ? edge : whole)[vectors_for(rows) - 1][width - 1];
+    }
+};
+
+// X = alpha X U, or X = alpha X inverse(U), for an upper triangle U. Steps may be negative.
+template <class T>
+struct TriangleArgs {
+    Index order;
+    View<const T> u;
+    const T* diagonal;  // its reciprocals for a solve; null for a unit diagonal
+    bool conjugate;     // U, but not `diagonal`
+    T alpha;
+};
+
+template <class T>
+struct TriangleKernels {
+    using Strip = void (*)(const TriangleArgs<T>& args, T* x, Index x_step, Index rows);
+    int strip_rows;                                             // the most that one call takes
+    Strip multiply[max_tile_vectors], solve[max_tile_vectors];  // by vectors - 1
+};
+
+// ---- Level 2
+
+// Full, band or packed storage. Each column is contiguous, and `growth` is how much further each one starts.
+template <class T>
+struct Columns {
+    T* origin;
+    Index step, growth;
+    Band band;
+
+    HPC_INLINE T* column(Index j) const { return origin + j * step + growth * (j * (j - 1) / 2); }
+};
+
+// A window of A in a matrix-vector product. The two contiguous vectors start at the window's first row, and the two
+// strided ones at column 0 of A.
+template <class T>
+struct Sweep {
+    Columns<const T> a;
+    Range rows, cols;
+    T alpha;
+    // y_rows += alpha A x_cols
+    Strided<const T> x_cols;
+    T* y_rows;
+    bool conjugate_scatter;
+    // y_cols += alpha transpose(A) x_rows
+    const T* x_rows;
+    Strided<T> y_cols;
+    bool conjugate_gather;
+};
+
+// A window of A += sum over the terms of alpha x transpose(y). x starts at the window's first row.
+template <class T>
+struct RankUpdate {
+    struct Term {
+        T alpha;
+        const T* x;
+        Strided<const T> y;
+    };
+    Columns<T> a;
+    Range rows, cols;
+    Term terms[2];
+    bool conjugate_x, conjugate_y;
+};
+
+template <class T>
+struct Triangle {
+    Columns<const T> a;  // without the diagonal in its band
+    bool lower, transpose, conjugate, unit;
+};
+
+template <class T>
+struct ColumnKernels {
+    void (*scatter)(const Sweep<T>&);
+    void (*gather)(const Sweep<T>&);
+    void (*scatter_and_gather)(const Sweep<T>&);
+    void (*update[2])(const RankUpdate<T>&);  // by terms - 1
+    // On the diagonal block `span`, with x starting at its first row.
+    void (*triangle_multiply)(const Triangle<T>&, Range span, T* x);
+    void (*triangle_solve)(const Triangle<T>&, Range span, T* x);
+};
+
+// ---- Level 1, on contiguous elements
+
+template <class R>
+struct Rotation {
+    R xx, xy, yx, yy;  // x' = xx x + xy y, and y' = yx x + yy y
+};
+
+template <class T>
+struct VectorKernels {
+    using R = Real<T>;
+    T (*dot)(Index n, const T* x, const T* y, bool conjugate_x);
+    // These three run over n real numbers.
+    R (*sum)(Index n, const R* x);
+    R (*sum_of_magnitudes)(Index n, const R* x);
+    R (*sum_of_squares)(Index n, const R* x);
+    double (*dot_in_double)(Index n, const float* x, const float* y);
+    // The first NaN, or else the first of the largest or smallest magnitudes.
+    Index (*largest)(Index n, const T* x);
+    Index (*smallest)(Index n, const T* x);
+
+    void (*axpy)(Index n, T alpha, const T* x, T* y);
+    void (*axpby)(Index n, T alpha, const T* x, T beta, T* y);
+    void (*scale)(Index n, T alpha, const T* x, T* y);  // x may be y
+    void (*copy)(Index n, const T* x, T* y);
+    void (*swap)(Index n, T* x, T* y);
+    void (*rotate)(Index n, R* x, R* y, const Rotation<R>& rotation);
+};
+
+// ---- Factorizations. Each returns LAPACK's info.
+
+template <class T>
+struct FactorKernels {
+    // LU with partial pivoting of at most max_panel_cols columns. Pivots count from 0.
+    Index (*lu)(Index m, Index n, T* a, Index lda, Index* pivots);
+    // Cholesky's factor of the lower triangle, of order max_cholesky_order at most.
+    Index (*cholesky)(Index n, View<T> a);
+};
+
+template <template <class> class Table>
+struct PerPrecision {
+    Table<float> s;
+    Table<double> d;
+    Table<Complex<float>> c;
+    Table<Complex<double>> z;
+
+    template <class T, class Self>
+    HPC_INLINE static constexpr auto& select(Self& self) {
+        if constexpr (std::is_same_v<T, float>)
+            return self.s;
+        else if constexpr (std::is_same_v<T, double>)
+            return self.d;
+        else if constexpr (std::is_same_v<T, Complex<float>>)
+            return self.c;
+        else
+            return self.z;
+    }
+    template <class T>
+    HPC_INLINE constexpr const Table<T>& of() const {
+        return select<T>(*this);
+    }
+    template <class T>
+    HPC_INLINE constexpr Table<T>& of() {
+        return select<T>(*this);
+    }
+    // Calls visit with a value of each scalar type, and that type's table.
+    template <class Visit>
+    HPC_INLINE constexpr PerPrecision& each(Visit visit) {
+        visit(float{}, s);
+        visit(double{}, d);
+        visit(Complex<float>{}, c);
+        visit(Complex<double>{}, z);
+        return *this;
+    }
+};
+
+struct KernelSet {
+    const char* name;
+    int vector_bytes;
+    const PerPrecision<ProductKernels>* products;
+    const PerPrecision<TriangleKernels>* triangles;
+    const PerPrecision<ColumnKernels>* columns;
+    const PerPrecision<VectorKernels>* vectors;
+    const PerPrecision<FactorKernels>* factors;
+};
+
+}  // namespace hpc

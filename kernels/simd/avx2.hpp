@@ -1,0 +1,57 @@
+#pragma once
+
+#include <immintrin.h>
+
+#include "kernels/simd/native.hpp"
+
+namespace hpc::avx2 {
+
+inline constexpr int vector_bytes = 32;
+inline constexpr int vector_registers = 16;
+
+template <class T>
+using Vec = typename NativeVector<Real<T>, vector_bytes>::type;
+
+inline Vec<float> fma(Vec<float> a, Vec<float> b, Vec<float> c) { return _mm256_fmadd_ps(a, b, c); }
+inline Vec<double> fma(Vec<double> a, Vec<double> b, Vec<double> c) { return _mm256_fmadd_pd(a, b, c); }
+
+template <class V>
+unsigned equal_lanes(V a, V b) {
+    if constexpr (sizeof(a[0]) == 4)
+        return _mm256_movemask_ps(__m256(a == b));
+    else
+        return _mm256_movemask_pd(__m256d(a == b));
+}
+
+template <class R>
+class Mask {
+    static constexpr Index count = vector_bytes / sizeof(R);
+    using V = Vec<R>;
+
+public:
+    Mask(Index first, Index last) : bits_(lanes_from(first) & ~lanes_from(last)) {}
+
+    V load(const R* p) const { return V(_mm256_maskload_ps(reinterpret_cast<const float*>(p), bits_)); }
+    V load_padded(const R* p) const { return V(__m256i(load(p)) | ~bits_); }
+    void store(R* p, V v) const {
+        if constexpr (sizeof(R) == 4)
+            _mm256_maskstore_ps(p, bits_, v);
+        else
+            _mm256_maskstore_pd(p, bits_, v);
+    }
+    V fma(V a, V b, V c) const {
+        const V sum = avx2::fma(a, V(__m256i(b) & bits_), c);
+        return V(_mm256_blendv_ps(__m256(c), __m256(sum), __m256(bits_)));
+    }
+
+private:
+    static __m256i lanes_from(Index first) {
+        alignas(64) static constexpr int ramp[16] = {0, 0, 0, 0, 0, 0, 0, 0, -1, -1, -1, -1, -1, -1, -1, -1};
+        const R* middle = reinterpret_cast<const R*>(ramp + 8);
+        return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(middle - clamp(first, 0, count)));
+    }
+
+    __m256i bits_;
+};
+
+}  // namespace hpc::avx2

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <immintrin.h>
+
+#include "kernels/simd/native.hpp"
+
+namespace hpc::avx512 {
+
+inline constexpr int vector_bytes = 64;
+inline constexpr int vector_registers = 32;
+
+template <class T>
+using Vec = typename NativeVector<Real<T>, vector_bytes>::type;
+
+inline Vec<float> fma(Vec<float> a, Vec<float> b, Vec<float> c) { return _mm512_fmadd_ps(a, b, c); }
+inline Vec<double> fma(Vec<double> a, Vec<double> b, Vec<double> c) { return _mm512_fmadd_pd(a, b, c); }
+
+// A bit for each lane in which the integers are equal.
+template <class V>
+unsigned equal_lanes(V a, V b) {
+    if constexpr (sizeof(a[0]) == 4)
+        return _mm512_cmpeq_epi32_mask(__m512i(a), __m512i(b));
+    else
+        return _mm512_cmpeq_epi64_mask(__m512i(a), __m512i(b));
+}
+
+template <class R>
+class Mask {
+    static constexpr bool single = sizeof(R) == 4;
+    static constexpr Index count = vector_bytes / sizeof(R);
+    using V = Vec<R>;
+
+public:
+    Mask(Index first, Index last) : bits_(~0U << clamp(first, 0, count) & ~(~0U << clamp(last, 0, count))) {}
+
+    V load(const R* p) const { return load_over(V{}, p); }
+    V load_padded(const R* p) const { return load_over(V(_mm512_set1_epi32(-1)), p); }
+    void store(R* p, V v) const {
+        if constexpr (single)
+            _mm512_mask_storeu_ps(p, bits_, v);
+        else
+            _mm512_mask_storeu_pd(p, bits_, v);
+    }
+    V fma(V a, V b, V c) const {
+        if constexpr (single)
+            return _mm512_mask3_fmadd_ps(a, b, c, bits_);
+        else
+            return _mm512_mask3_fmadd_pd(a, b, c, bits_);
+    }
+
+private:
+    V load_over(V rest, const R* p) const {
+        if constexpr (single)
+            return _mm512_mask_loadu_ps(rest, bits_, p);
+        else
+            return _mm512_mask_loadu_pd(rest, bits_, p);
+    }
+
+    std::conditional_t<single, __mmask16, __mmask8> bits_;
+};
+
+}  // namespace hpc::avx512

@@ -1,0 +1,43 @@
+// Masks for instruction sets that have none. Included after Vec and fma are defined.
+#pragma once
+
+namespace hpc::HPC_ISA {
+
+template <class V>
+unsigned equal_lanes(V a, V b) {
+    unsigned bits = 0;
+    for (unsigned i = 0; i < sizeof(V) / sizeof(a[0]); ++i) bits |= unsigned{a[i] == b[i]} << i;
+    return bits;
+}
+
+template <class R>
+class Mask {
+    using V = Vec<R>;
+
+public:
+    Mask(Index first, Index last) : first_(first), last_(last) {}
+
+    V load(const R* p) const { return choose(p, V{}); }
+    V load_padded(const R* p) const { return choose(p, V{} + R(__builtin_nan(""))); }
+    void store(R* p, V v) const {
+        each_lane([&](int i) { p[i] = v[i]; });
+    }
+    V fma(V a, V b, V c) const { return choose(HPC_ISA::fma(a, choose(b, V{}), c), c); }
+
+private:
+    template <class Visit>
+    void each_lane(Visit visit) const {
+#pragma GCC unroll 4
+        for (int i = 0; i < int{vector_bytes / sizeof(R)}; ++i)
+            if (first_ <= i && i < last_) visit(i);
+    }
+    template <class Source>
+    V choose(Source inside, V outside) const {
+        each_lane([&](int i) { outside[i] = inside[i]; });
+        return outside;
+    }
+
+    Index first_, last_;
+};
+
+}  // namespace hpc::HPC_ISA

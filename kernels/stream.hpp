@@ -1,0 +1,51 @@
+// The loop under all of level 1.
+#pragma once
+
+#include "kernels/vector.hpp"
+
+namespace hpc::HPC_ISA {
+
+// Calls body(slot, i, lanes) for vectors that cover [0, n) and are aligned in `anchor`. Slots go round from 0 to
+// Ring - 1, so a ring of accumulators holds the same sums at any alignment, only rotated.
+template <int Ring, class T, class Body>
+void stream(Index n, const T* anchor, Body body) {
+    constexpr Index width = lanes<T>;
+    Index i = n > Ring * width ? -misalignment(anchor) : 0;
+    const auto whole_ring = [&](auto first_lanes) {
+        unroll<Ring>([&](int slot) {
+            if (slot == 0)
+                body(0, i, first_lanes);
+            else
+                body(slot, i + slot * width, AllLanes<T>{});
+        });
+        i += Ring * width;
+    };
+    if (i < 0) whole_ring(SomeLanes<T>(-i, width));
+    while (i + Ring * width <= n) whole_ring(AllLanes<T>{});
+    [&]<int... Slot>(std::integer_sequence<int, Slot...>) {
+        const auto last = [&](int slot) {
+            if (i + width > n) {
+                if (i < n) body(slot, i, SomeLanes<T>(0, n - i));
+                return false;
+            }
+            body(slot, i, AllLanes<T>{});
+            i += width;
+            return true;
+        };
+        (last(Slot) && ...);
+    }
+    (std::make_integer_sequence<int, Ring>{});
+}
+
+// Adds the second half of a ring to the first until one slot is left: the same result under any rotation.
+template <int Ring, class Sum>
+Sum fold_ring(Sum* sums) {
+    if constexpr (Ring == 1) {
+        return sums[0];
+    } else {
+        unroll<Ring / 2>([&](int slot) { sums[slot] += sums[slot + Ring / 2]; });
+        return fold_ring<Ring / 2>(sums);
+    }
+}
+
+}  // namespace hpc::HPC_ISA

@@ -1,0 +1,160 @@
+// The micro-kernels of gemm.
+#pragma once
+
+#include "kernels/accumulator.hpp"
+
+namespace hpc::HPC_ISA {
+
+// C = alpha P + beta C for a block P in registers. Every path to C goes through here, so all round alike.
+template <class T, int Cols, int Vectors, class Column>
+void update(Vec<T> (&product)[Cols][Vectors], T alpha, T beta, Column column, T* c, Index c_step) {
+    using V = Vec<T>;
+    if (imag(alpha) != 0) {
+        const Factor<T> factor(alpha);
+        unroll_tile<Cols, Vectors>([&](int j, int v) { product[j][v] = factor.times(product[j][v]); });
+        alpha = 1;
+    }
+    const V alphas = broadcast(real(alpha));
+    // All loads come before all stores: a load waits for any masked store whose vector overlaps it.
+    const auto add = [&](auto old) {
+        unroll_tile<Cols, Vectors>([&](int j, int v) { product[j][v] = fma(product[j][v], alphas, old(j, v)); });
+    };
+    if (imag(beta) != 0) {
+        const Factor<T> factor(beta);
+        add([&](int j, int v) { return factor.times(column.load(c + j * c_step, v)); });
+    } else if (real(beta) != 0) {
+        add([&](int j, int v) { return column.load(c + j * c_step, v) * real(beta); });
+    } else {
+        add([](int, int) { return V{}; });
+    }
+    unroll_tile<Cols, Vectors>([&](int j, int v) { column.store(c + j * c_step, v, product[j][v]); });
+}
+
+template <Cache Into, class T>
+void prefetch_column(const T* c, int vectors) {
+    const auto* bytes = reinterpret_cast<const char*>(c);
+    const int size = vectors * vector_bytes;
+#pragma GCC unroll 4
+    for (int offset = 0; offset < size; offset += cache_line) prefetch<Into>(bytes + offset);
+    prefetch<Into>(bytes + size - 1);
+}
+
+// For operands with any steps, packed or in the caller's memory.
+template <class T, int Vectors, int Cols, bool Edge>
+HPC_KERNEL void strided_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Index rows, const void* ahead) {
+    const auto column = [&] {
+        if constexpr (Edge)
+            return TileColumn<T, Vectors, SomeLanes<T>>{{0, rows - (Vectors - 1) * lanes<T>}};
+        else
+            return TileColumn<T, Vectors, AllLanes<T>>{};
+    }();
+    Accumulator<T, Vectors, Cols> sums;
+    const auto run = [&](auto also) {
+        Index left = args.k;
+        do {
+            sums.add_outer_product(column, a, b, args.b_col_step);
+            a += args.a_step;
+            b += args.b_row_step;
+            also();
+        } while (--left != 0);
+    };
+    if (ahead == nullptr) {
+        run([] {});
+    } else {
+        for (int j = 0; j < Cols; ++j) prefetch_column<Cache::level1>(c + j * args.c_step, Vectors);
+        run([&, next = static_cast<const char*>(ahead)]() mutable {
+            prefetch<Cache::level2>(next);
+            next += args.ahead_step;
+        });
+    }
+    Vec<T> product[Cols][Vectors];
+    sums.finish(product, args.conjugate_a, args.conjugate_b);
+    update<T>(product, args.alpha, args.beta, column, c, args.c_step);
+}
+
+// For packed operands, whose constant steps leave little but loads and multiply-adds in the loop.
+template <class T, int Vectors>
+HPC_KERNEL void packed_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Index /*rows*/, const void* ahead) {
+    constexpr int cols = widest_tile<T>(Vectors);
+    constexpr int round_steps = 4;
+    constexpr Index closing_rounds = 2 * cols;
+    const TileColumn<T, Vectors, AllLanes<T>> column{};
+    Accumulator<T, Vectors, cols> sums;
+    const auto step = [&] {
+        sums.add_outer_product(column, a, b, 1);
+        a += Vectors * lanes<T>;
+        b += cols;
+    };
+    const auto* next = static_cast<const char*>(ahead);
+    const auto round = [&] {
+        unroll<round_steps>([&](int) { step(); });
+        prefetch<Cache::level2>(next);
+        next += round_steps * args.ahead_step;
+    };
+    Index rounds = args.k / round_steps;
+    // C is fetched a column at a time, so that its misses never fill the queue that A's lines arrive through: first
+    // into L2, and into L1 only near the end, when the stream of A can no longer push it out.
+    for (int j = 0; j < cols && rounds > closing_rounds; ++j, --rounds) {
+        prefetch_column<Cache::level2>(c + j * args.c_step, Vectors);
+        round();
+    }
+    for (; rounds > closing_rounds; --rounds) round();
+    for (int j = 0; rounds > 0; ++j, --rounds) {
+        if (j < cols) prefetch_column<Cache::level1>(c + j * args.c_step, Vectors);
+        round();
+    }
+    for (Index left = args.k % round_steps; left > 0; --left) step();
+    Vec<T> product[cols][Vectors];
+    sums.finish(product, args.conjugate_a, args.conjugate_b);
+    update<T>(product, args.alpha, args.beta, column, c, args.c_step);
+}
+
+inline constexpr int dot_tile_rows = vector_registers >= 32 ? 4 : 2;
+
+template <class T>
+inline constexpr int dot_tile_cols = vector_registers >= 32 ? 6 / parts<T> : 4 / parts<T>;
+
+// For operands that are both contiguous along k: nothing needs transposing, and short sides waste no lanes.
+template <class T, int Rows, int Cols>
+HPC_KERNEL void dot_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Index /*rows*/, const void* ahead) {
+    ProductSum<T> sums[Cols][Rows];
+    const T* next = ahead != nullptr ? static_cast<const T*>(ahead) : a;
+    for_vectors<T>({0, args.k}, -misalignment(a), [&](Index p, auto live) {
+        Vec<T> a_vectors[Rows];
+        unroll<Rows>([&](int i) { a_vectors[i] = live.load(a + i * args.a_step + p); });
+        unroll<Cols>([&](int j) {
+            const Vec<T> b_vector = live.load(b + j * args.b_col_step + p);
+            unroll<Rows>([&](int i) { sums[j][i].add(a_vectors[i], b_vector, live); });
+        });
+        prefetch<Cache::level2>(next + p);
+    });
+    constexpr int together = int(min(lanes<T>, Rows > 2 ? 4 : Rows));
+    unroll<int(ceil_div(Rows, together))>([&](int group) {
+        const int first = group * together;
+        Vec<T> product[Cols][1];
+        unroll<Cols>([&](int j) {
+            Vec<T> rows[together];
+            unroll<together>([&](int i) {
+                rows[i] = sums[j][min(first + i, Rows - 1)].elements(args.conjugate_a, args.conjugate_b);
+            });
+            product[j][0] = fold_each<T, together>(rows);
+        });
+        const TileColumn<T, 1, SomeLanes<T>> column{{0, min(together, Rows - first)}};
+        update<T>(product, args.alpha, args.beta, column, c + first, args.c_step);
+    });
+}
+
+template <class T>
+HPC_KERNEL void merge(Index rows, Index cols, const T* p, Index p_step, T alpha, T beta, T* c, Index c_step,
+                      Band band) {
+    for (Index j = 0; j < cols; ++j, p += p_step, c += c_step) {
+        const Range span = band.rows_of({j, j + 1}).within({0, rows});
+        if (span.empty()) continue;
+        for_vectors<T>(span, span.begin & -lanes<T>, [&](Index i, auto live) {
+            Vec<T> product[1][1] = {{live.load_padded(p + i)}};
+            update<T>(product, alpha, beta, TileColumn<T, 1, decltype(live)>{live}, c + i, 0);
+        });
+    }
+}
+
+}  // namespace hpc::HPC_ISA

@@ -1,0 +1,83 @@
+// The diagonal blocks of trmm and trsm. Vectors run along the rows of X, which are independent of each other, so the
+// triangle is applied in registers with broadcasts alone, and its unused half is never touched.
+#include "kernels/accumulator.hpp"
+
+namespace hpc::HPC_ISA {
+namespace {
+
+constexpr int tallest_strip = vector_registers >= 32 ? 3 : 2;
+
+template <class T>
+constexpr int strip_tile_cols = (vector_registers >= 32 ? 8 : 4) / parts<T>;
+
+// Columns [first, first + Cols) of X: gemm's k loop over the columns before them, then the triangle among them.
+template <class T, int Vectors, int Cols, bool Solve>
+HPC_KERNEL void triangle_tile(const TriangleArgs<T>& args, Index first, T* x, Index x_step, Index rows) {
+    using V = Vec<T>;
+    const TileColumn<T, Vectors, SomeLanes<T>> column{{0, rows - (Vectors - 1) * lanes<T>}};
+    const Index u_step = args.u.col_step;
+    const T* u = args.u.data + first * u_step;
+    Accumulator<T, Vectors, Cols> sums;
+    for (Index left = first; left > 0; --left, x += x_step, u += args.u.row_step)
+        sums.add_outer_product(column, x, u, u_step);
+    V tile[Cols][Vectors];
+    sums.finish(tile, false, args.conjugate);
+
+    const auto scale = [&](V(&vectors)[Vectors], T scalar) {
+        const Factor<T> factor(scalar);
+        unroll<Vectors>([&](int v) { vectors[v] = factor.times(vectors[v]); });
+    };
+    const bool has_alpha = !(args.alpha == T(1));
+    unroll<Cols>([&](int j) {
+        V own[Vectors];
+        unroll<Vectors>([&](int v) { own[v] = column.load(x + j * x_step, v); });
+        if constexpr (Solve) {
+            if (has_alpha) scale(own, args.alpha);
+            unroll<Vectors>([&](int v) { own[v] -= tile[j][v]; });
+            if (args.diagonal != nullptr) scale(own, args.diagonal[first + j]);
+        }
+        unroll<Cols>([&](int later) {
+            if (later <= j) return;
+            const Factor<T> factor(conj(u[later * u_step], args.conjugate));
+            unroll<Vectors>([&](int v) { tile[later][v] = factor.times_plus(own[v], tile[later][v]); });
+        });
+        u += args.u.row_step;
+        if constexpr (!Solve) {
+            if (args.diagonal != nullptr) scale(own, args.diagonal[first + j]);
+            unroll<Vectors>([&](int v) { own[v] += tile[j][v]; });
+            if (has_alpha) scale(own, args.alpha);
+        }
+        unroll<Vectors>([&](int v) { tile[j][v] = own[v]; });
+    });
+    unroll_tile<Cols, Vectors>([&](int j, int v) { column.store(x + j * x_step, v, tile[j][v]); });
+}
+
+// A solve needs the earlier columns finished, and a product needs them untouched. The narrow tile comes first, where
+// it has no k loop to run.
+template <class T, int Vectors, bool Solve>
+HPC_KERNEL void strip(const TriangleArgs<T>& args, T* x, Index x_step, Index rows) {
+    constexpr int cols = strip_tile_cols<T>;
+    const Index narrow = args.order % cols;
+    const auto narrow_tile = [&] {
+        unroll<cols - 1>([&]<int J>(std::integral_constant<int, J>) {
+            if (narrow == J + 1) triangle_tile<T, Vectors, J + 1, Solve>(args, 0, x, x_step, rows);
+        });
+    };
+    if (Solve) narrow_tile();
+    for (Index done = 0; narrow + done < args.order; done += cols)
+        triangle_tile<T, Vectors, cols, Solve>(args, Solve ? narrow + done : args.order - cols - done, x, x_step, rows);
+    if (!Solve) narrow_tile();
+}
+
+}  // namespace
+
+constinit const PerPrecision<TriangleKernels> triangle_kernels =
+    PerPrecision<TriangleKernels>{}.each([]<class T>(T, TriangleKernels<T>& table) {
+        table.strip_rows = tallest_strip * lanes<T>;
+        unroll<tallest_strip>([&]<int V>(std::integral_constant<int, V>) {
+            table.multiply[V] = strip<T, V + 1, false>;
+            table.solve[V] = strip<T, V + 1, true>;
+        });
+    });
+
+}  // namespace hpc::HPC_ISA

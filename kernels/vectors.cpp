@@ -1,0 +1,138 @@
+// Level 1 on contiguous elements.
+#include "kernels/extreme.hpp"
+#include "kernels/stream.hpp"
+
+namespace hpc::HPC_ISA {
+namespace {
+
+// Two pipes with a latency of four cycles need eight independent sums.
+constexpr int sum_ring = 8;
+constexpr int update_ring = 4;
+
+template <class T>
+HPC_KERNEL T dot(Index n, const T* x, const T* y, bool conjugate_x) {
+    constexpr int ring = sum_ring / parts<T>;
+    ProductSum<T> sums[ring];
+    stream<ring>(n, x, [&](int slot, Index i, auto live) { sums[slot].add(live.load(x + i), live.load(y + i)); });
+    return fold<T>(fold_ring<ring>(sums).elements(conjugate_x));
+}
+
+template <class R, class Add>
+R reduce(Index n, const R* x, Add add) {
+    Vec<R> sums[sum_ring] = {};
+    stream<sum_ring>(n, x, [&](int slot, Index i, auto live) { sums[slot] = add(sums[slot], live.load(x + i)); });
+    return fold<R>(fold_ring<sum_ring>(sums));
+}
+
+template <class R>
+HPC_KERNEL R sum(Index n, const R* x) {
+    return reduce(n, x, [](Vec<R> total, Vec<R> v) { return total + v; });
+}
+
+template <class R>
+HPC_KERNEL R sum_of_magnitudes(Index n, const R* x) {
+    return reduce(n, x, [](Vec<R> total, Vec<R> v) { return total + magnitudes(v); });
+}
+
+template <class R>
+HPC_KERNEL R sum_of_squares(Index n, const R* x) {
+    return reduce(n, x, [](Vec<R> total, Vec<R> v) { return fma(v, v, total); });
+}
+
+template <int Half, int... I>
+Vec<double> widen(Vec<float> v, std::integer_sequence<int, I...> /*lanes*/) {
+    return __builtin_convertvector(__builtin_shufflevector(v, v, (Half * lanes<double> + I)...), Vec<double>);
+}
+
+HPC_KERNEL double dot_in_double(Index n, const float* x, const float* y) {
+    constexpr std::make_integer_sequence<int, lanes<double>> half{};
+    Vec<double> sums[sum_ring] = {};
+    stream<sum_ring / 2>(n, x, [&](int slot, Index i, auto live) {
+        const Vec<float> a = live.load(x + i);
+        const Vec<float> b = live.load(y + i);
+        sums[2 * slot] = fma(widen<0>(a, half), widen<0>(b, half), sums[2 * slot]);
+        sums[2 * slot + 1] = fma(widen<1>(a, half), widen<1>(b, half), sums[2 * slot + 1]);
+    });
+    return fold<double>(fold_ring<sum_ring>(sums));
+}
+
+// y = formula(x, y). The load of y is dropped if the formula ignores it.
+template <class T, class Formula>
+void transform(Index n, const T* x, T* y, Formula formula) {
+    stream<update_ring>(n, y, [&](int, Index i, auto live) {
+        live.store(y + i, formula(live.load_padded(x + i), live.load_padded(y + i)));
+    });
+}
+
+template <class T>
+HPC_KERNEL void axpy(Index n, T alpha, const T* x, T* y) {
+    transform(n, x, y, [by = Factor<T>(alpha)](Vec<T> u, Vec<T> v) { return by.times_plus(u, v); });
+}
+
+template <class T>
+HPC_KERNEL void axpby(Index n, T alpha, const T* x, T beta, T* y) {
+    const Factor<T> x_by(alpha);
+    const Factor<T> y_by(beta);
+    transform(n, x, y, [&](Vec<T> u, Vec<T> v) { return x_by.times_plus(u, y_by.times(v)); });
+}
+
+template <class T>
+HPC_KERNEL void scale(Index n, T alpha, const T* x, T* y) {
+    transform(n, x, y, [by = Factor<T>(alpha)](Vec<T> u, Vec<T>) { return by.times(u); });
+}
+
+template <class T>
+HPC_KERNEL void copy(Index n, const T* x, T* y) {
+    transform(n, x, y, [](Vec<T> u, Vec<T>) { return u; });
+}
+
+template <class T, class Formula>
+void transform_both(Index n, T* x, T* y, Formula formula) {
+    stream<update_ring>(n, y, [&](int, Index i, auto live) {
+        Vec<T> u = live.load_padded(x + i);
+        Vec<T> v = live.load_padded(y + i);
+        formula(u, v);
+        live.store(y + i, v);
+        live.store(x + i, u);
+    });
+}
+
+template <class T>
+HPC_KERNEL void swap(Index n, T* x, T* y) {
+    transform_both(n, x, y, [](Vec<T>& u, Vec<T>& v) {
+        const Vec<T> old = u;
+        u = v;
+        v = old;
+    });
+}
+
+template <class R>
+HPC_KERNEL void rotate(Index n, R* x, R* y, const Rotation<R>& rotation) {
+    transform_both(n, x, y, [by = rotation](Vec<R>& u, Vec<R>& v) {
+        const Vec<R> old = u;
+        u = fma(old, broadcast(by.xx), v * by.xy);
+        v = fma(v, broadcast(by.yy), old * by.yx);
+    });
+}
+
+}  // namespace
+
+constinit const PerPrecision<VectorKernels> vector_kernels =
+    PerPrecision<VectorKernels>{}.each([]<class T>(T, VectorKernels<T>& table) {
+        using R = Real<T>;
+        table = {dot<T>,
+                 sum<R>,
+                 sum_of_magnitudes<R>,
+                 sum_of_squares<R>,
+                 dot_in_double,
+                 extreme<T, true>,
+                 extreme<T, false>,
+                 axpy<T>,
+                 axpby<T>,
+                 scale<T>,
+                 copy<T>,
+                 swap<T>,
+                 rotate<R>};
+    });
+
+}  // namespace hpc::HPC_ISA

@@ -1,0 +1,90 @@
+// What every exported routine does first: set up on the first call, and check its arguments.
+#pragma once
+
+#include "src/abi/options.hpp"
+#include "src/runtime/dispatch.hpp"
+#include "src/runtime/profile.hpp"
+
+#define HPC_ALWAYS __attribute__((always_inline))
+
+namespace hpc::abi {
+
+enum class Interface : char { fortran, cblas };
+
+// One exported function.
+struct Call {
+    profile::Routine routine;
+    Interface interface;
+    int integer_bits;
+    const char* arguments;  // their names in order, with spaces between: a check names one, and so finds its position
+};
+
+template <class Flops, class Run, class... Values>
+[[gnu::noinline, gnu::cold]] auto enter_observed(const Call& call, Flops flops, Run run, Values... values) {
+    initialize();
+    const profile::Timer timer(call.routine, flops(0, values...));
+    return run(call, values...);
+}
+
+template <class Flops, class Run, class... Values>
+[[gnu::always_inline]] inline auto enter(const Call& call, Flops flops, Run run, Values... values) {
+    if (!dispatch.direct.load(std::memory_order_acquire)) [[unlikely]]
+        return enter_observed(call, flops, run, values...);
+    return run(call, values...);
+}
+
+inline CBLAS_INDEX zero_based(Index place) { return max(place, 1) - 1; }
+
+int position_of(const Call& call, const char* argument);
+
+// Passes a bad argument to the error handler. `format` says what is wrong with it, and may use the two numbers.
+[[gnu::cold]] void report(const Call& call, int position, const char* argument, const char* format, long first,
+                          long second);
+
+// Each check returns true, after reporting, if the argument is bad. Chained with ||, they report the first one only.
+// Nothing is held meanwhile, because a handler may never return.
+template <class Int = int>
+class Checks {
+public:
+    // LAPACK also returns the position, negated, in `info`.
+    explicit Checks(const Call& call, Int* info = nullptr) : call_(call), info_(info) {
+        if (info != nullptr) *info = 0;
+    }
+
+    [[gnu::always_inline]] bool unless(bool fine, const char* argument, const char* format, long first = 0,
+                                       long second = 0) const {
+        if (fine) [[likely]]
+            return false;
+        fail(call_, info_, argument, format, first, second);
+        return true;
+    }
+    template <class Option>
+    [[gnu::always_inline]] bool option(const char* argument, Option value) const {
+        return unless(is_valid(value), argument, "is not one of its options");
+    }
+    [[gnu::always_inline]] bool at_least(const char* argument, Index value, Index least) const {
+        return unless(value >= least, argument, "is %ld, but must be at least %ld", value, least);
+    }
+    [[gnu::always_inline]] bool size(const char* argument, Index value) const { return at_least(argument, value, 0); }
+    [[gnu::always_inline]] bool increment(const char* argument, Index value) const {
+        return unless(value != 0, argument, "must not be 0");
+    }
+    // For a rows x cols matrix.
+    [[gnu::always_inline]] bool leading(const char* argument, Index value, Index rows, Index cols,
+                                        bool rows_contiguous = false) const {
+        return at_least(argument, value, max(1, rows_contiguous ? cols : rows));
+    }
+
+private:
+    [[gnu::cold, gnu::noinline]] static void fail(const Call& call, Int* info, const char* argument, const char* format,
+                                                  long first, long second) {
+        const int position = position_of(call, argument);
+        if (info != nullptr) *info = -position;
+        report(call, position, argument, format, first, second);
+    }
+
+    const Call& call_;
+    Int* info_;
+};
+
+}  // namespace hpc::abi

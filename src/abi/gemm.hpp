@@ -1,0 +1,41 @@
+// The arguments of a gemm, which its relatives share.
+#pragma once
+
+#include "src/abi/call.hpp"
+#include "src/level3/product.hpp"
+
+namespace hpc::abi {
+
+template <class T>
+HPC_INLINE level3::Operand<T> operand_of(const T* a, Index lda, Layout layout, Trans trans) {
+    return {view_of(a, lda, by_rows(layout, trans)), conjugates(trans)};
+}
+
+struct GemmShape {
+    Layout layout;
+    Trans transa, transb;
+    Index m, n, k, lda, ldb, ldc;
+
+    HPC_INLINE bool has_bad_sizes(const Checks<>& bad, const char* m_name = "m") const {
+        return bad.option("transa", transa) || bad.option("transb", transb) || bad.size(m_name, m) ||
+               bad.size("n", n) || bad.size("k", k);
+    }
+    HPC_INLINE bool is_bad(const Checks<>& bad, const char* m_name = "m") const {
+        return has_bad_sizes(bad, m_name) || bad.leading("lda", lda, m, k, by_rows(layout, transa)) ||
+               bad.leading("ldb", ldb, k, n, by_rows(layout, transb)) || bad.leading("ldc", ldc, m, n, by_rows(layout));
+    }
+
+    template <class T>
+    HPC_INLINE level3::Product<T> product(T alpha, level3::Operand<T> a, level3::Operand<T> b, T beta, T* c,
+                                          Band band = {}) const {
+        if (by_rows(layout)) return {n, m, k, alpha, b, a, beta, c, ldc, band.transposed()};
+        return {m, n, k, alpha, a, b, beta, c, ldc, band};
+    }
+    template <class T>
+    HPC_INLINE level3::Product<T> product(T alpha, const T* a, const T* b, T beta, T* c, Band band = {}) const {
+        return product(alpha, operand_of(a, lda, layout, transa), operand_of(b, ldb, layout, transb).transposed(), beta,
+                       c, band);
+    }
+};
+
+}  // namespace hpc::abi

@@ -1,0 +1,55 @@
+// Ways to cut a range of indices.
+#pragma once
+
+#include <cmath>
+
+#include "kernels/kernel_set.hpp"
+
+namespace hpc {
+
+// Walks a range in steps of `size`; the last step may be shorter.
+class Steps {
+public:
+    Steps(Range range, Index size) : rest_(range), size_(size) {}
+
+    Steps begin() const { return *this; }
+    Index end() const { return rest_.end; }
+    bool operator!=(Index end) const { return rest_.begin < end; }
+    void operator++() { rest_.begin += size_; }
+    Range operator*() const { return {rest_.begin, min(rest_.begin + size_, rest_.end)}; }
+
+private:
+    Range rest_;
+    Index size_;
+};
+
+// The step, a multiple of `unit`, that cuts `size` into equal blocks of about `limit` at most.
+inline Index even_step(Index size, Index limit, Index unit = 1) {
+    return size <= limit ? size : round_up(ceil_div(size, ceil_div(size, limit)), unit);
+}
+
+// Part `index` of `count` nearly equal parts that start a multiple of `unit` into the range. Some may be empty.
+inline Range share(Range range, Index index, Index count, Index unit) {
+    const Index units = ceil_div(range.size(), unit);
+    const auto edge = [&](Index i) { return min(range.begin + ceil_div(units * i, count) * unit, range.end); };
+    return {edge(index), edge(index + 1)};
+}
+
+// The same for the columns of a square matrix, so that each part holds an equal share of the band.
+inline Range share_of_band(Range cols, Band band, Index index, Index count, Index unit) {
+    const bool has_lower = band.below >= cols.size() - 1;
+    const bool has_upper = band.above >= cols.size() - 1;
+    if (has_lower == has_upper) return share(cols, index, count, unit);
+    const auto edge = [&](Index i) {
+        if (i == count) return cols.end;
+        const double area = double(i) / double(count);
+        const double fraction = has_upper ? std::sqrt(area) : 1 - std::sqrt(1 - area);
+        return min(cols.begin + (Index(fraction * double(cols.size())) + unit / 2) / unit * unit, cols.end);
+    };
+    return {edge(index), edge(index + 1)};
+}
+
+// Where a recursion halves an order of more than `unit`: on a multiple of it, so that few tiles are partly filled.
+inline Index halve(Index order, Index unit) { return max(unit, (order / 2 + unit / 2) / unit * unit); }
+
+}  // namespace hpc

@@ -1,0 +1,108 @@
+// LU with partial pivoting. Pivots are LAPACK's: rows counted from 1, in integers of the caller's width.
+#pragma once
+
+#include <utility>
+
+#include "src/level3/product.hpp"
+#include "src/level3/triangular.hpp"
+#include "src/runtime/pool.hpp"
+
+namespace hpc::lapack {
+
+// Exchanges each row i of `rows` with row pivots[i] - 1, first to last or last to first.
+template <class T, class Int>
+void swap_rows(Index n, T* a, Index lda, Range rows, Strided<const Int> pivots, bool forwards = true) {
+    // A few columns at a time: they stay in the cache through all the exchanges, whose misses then overlap.
+    const auto swap_in = [=]<int Width>(T* columns) {
+        for (Index done = 0; done < rows.size(); ++done) {
+            const Index i = forwards ? rows.begin + done : rows.end - 1 - done;
+            const Index other = pivots[i] - 1;
+            if (other == i) continue;
+#pragma GCC unroll 4
+            for (int j = 0; j < Width; ++j) std::swap(columns[i + j * lda], columns[other + j * lda]);
+        }
+    };
+    constexpr Index cycles_per_exchange = 2;
+    in_parallel({0, n}, 4, cycles_per_exchange * n * rows.size(), [=](Range cols) {
+        Index j = cols.begin;
+        for (; j + 4 <= cols.end; j += 4) swap_in.template operator()<4>(a + j * lda);
+        for (; j < cols.end; ++j) swap_in.template operator()<1>(a + j * lda);
+    });
+}
+
+// A matrix part way through its factorization. Rows and columns are counted from its corner throughout.
+template <class T, class Int>
+class Lu {
+public:
+    Lu(Index m, T* a, Index lda, Int* pivots) : m_(m), a_(column_major(a, lda)), pivots_(pivots) {}
+
+    // Factors columns that are up to date with all those before them. Returns LAPACK's info.
+    Index factor(Range cols) const {
+        const Index height = m_ - cols.begin;
+        const bool is_tiny = height * cols.size() <= 400 && cols.size() <= max_panel_cols;
+        if (cols.size() <= leaf_cols || is_tiny) return factor_leaf(cols);
+        const Index middle = cols.begin + min(halve(cols.size(), leaf_cols), height);
+        const Range left{cols.begin, middle};
+        const Range right{middle, cols.end};
+        const Index info = factor(left);
+        update(left, right);
+        if (middle == m_) return info;
+        const Index later_info = factor(right);
+        swap(right.within({0, m_}), left);
+        return info != 0 ? info : later_info;
+    }
+
+private:
+    static constexpr Index leaf_cols = 8;
+
+    Index factor_leaf(Range cols) const {
+        const Index first = cols.begin;
+        Index rows[max_panel_cols];
+        const Index info = kernels<T>().factors.lu(m_ - first, cols.size(), &a_(first, first), a_.col_step, rows);
+        for (Index j = first; j < min(cols.end, m_); ++j) pivots_[j] = Int(first + rows[j - first] + 1);
+        return info != 0 ? first + info : 0;
+    }
+
+    void swap(Range rows, Range cols) const {
+        swap_rows<T, Int>(cols.size(), &a_(0, cols.begin), a_.col_step, rows, {pivots_, 1});
+    }
+
+    // Brings `cols` up to date with a factored panel.
+    void update(Range panel, Range cols) const {
+        const View<T> top = a_.from(panel.begin, cols.begin);
+        swap(panel, cols);
+        level3::apply_left<T>(Apply::inverse, panel.size(), cols.size(), 1,
+                              {a_.from(panel.begin, panel.begin), true, false, true}, top);
+        level3::multiply<T>({m_ - panel.end,
+                             cols.size(),
+                             panel.size(),
+                             -1,
+                             {a_.from(panel.end, panel.begin)},
+                             {top.transposed()},
+                             1,
+                             &a_(panel.end, cols.begin),
+                             a_.col_step});
+    }
+
+    Index m_;
+    View<T> a_;
+    Int* pivots_;
+};
+
+template <class T, class Int>
+Index factor_lu(Index m, Index n, T* a, Index lda, Int* pivots) {
+    return m == 0 || n == 0 ? 0 : Lu<T, Int>(m, a, lda, pivots).factor({0, n});
+}
+
+template <class T, class Int>
+void solve_lu(bool transpose, bool conjugate, Index n, Index count, const T* a, Index lda, const Int* pivots, T* b,
+              Index ldb) {
+    const Triangular<T> l{column_major(a, lda), true, conjugate, true};
+    const Triangular<T> u{column_major(a, lda), false, conjugate, false};
+    if (!transpose) swap_rows<T, Int>(count, b, ldb, {0, n}, {pivots, 1});
+    level3::apply_left<T>(Apply::inverse, n, count, 1, transpose ? u.transposed() : l, column_major(b, ldb));
+    level3::apply_left<T>(Apply::inverse, n, count, 1, transpose ? l.transposed() : u, column_major(b, ldb));
+    if (transpose) swap_rows<T, Int>(count, b, ldb, {0, n}, {pivots, 1}, false);
+}
+
+}  // namespace hpc::lapack

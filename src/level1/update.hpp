@@ -1,0 +1,108 @@
+// Level 1 routines that write a vector. A vector starts at its first element, whatever the sign of its step.
+#pragma once
+
+#include <utility>
+
+#include "src/runtime/pool.hpp"
+
+namespace hpc::level1 {
+
+// Calls contiguous(count, x, y) on runs of unit step, or else single(x[i], y[i]). With a step of zero each element
+// sees the one before, so the order is kept.
+template <class X, class T, class Contiguous, class Single>
+[[gnu::always_inline]] inline void elementwise(Index n, Strided<X> x, Strided<T> y, Contiguous contiguous,
+                                               Single single) {
+    const auto part = [=](Range range) {
+        if (x.step == 1 && y.step == 1) return contiguous(range.size(), x.data + range.begin, y.data + range.begin);
+#pragma GCC unroll 4
+        for (Index i = range.begin; i < range.end; ++i) single(x[i], y[i]);
+    };
+    const Index cycles = cycles_to_read<T>(2 * n);
+    if (n <= 0) return;
+    if (!worth_threads(cycles) || x.step == 0 || y.step == 0) return part({0, n});
+    in_parallel({0, n}, 64, cycles, part);
+}
+
+template <class T>
+void copy(Index n, Strided<const T> x, Strided<T> y) {
+    elementwise(
+        n, x, y, [](Index count, const T* from, T* to) { kernels<T>().vectors.copy(count, from, to); },
+        [](const T& from, T& to) { to = from; });
+}
+
+template <class T>
+void swap(Index n, Strided<T> x, Strided<T> y) {
+    elementwise(
+        n, x, y, [](Index count, T* a, T* b) { kernels<T>().vectors.swap(count, a, b); },
+        [](T& a, T& b) { std::swap(a, b); });
+}
+
+// y = alpha x, even for alpha = 0. A real alpha keeps the parts of a complex x apart.
+template <class T, class Scalar>
+void scale(Index n, Scalar alpha, Strided<const T> x, Strided<T> y) {
+    constexpr Index pieces = parts<T> / parts<Scalar>;
+    elementwise(
+        n, x, y,
+        [alpha](Index count, const T* from, T* to) {
+            kernels<Scalar>().vectors.scale(count * pieces, alpha, reinterpret_cast<const Scalar*>(from),
+                                            reinterpret_cast<Scalar*>(to));
+        },
+        [alpha](const T& from, T& to) { to = alpha * from; });
+}
+
+// y = beta y, where a beta of zero means that y is not read.
+template <class T>
+void apply_beta(Index n, T beta, Strided<T> y) {
+    if (beta == T(1)) return;
+    if (beta == T(0)) {
+        if (y.step == 1)
+            __builtin_memset(static_cast<void*>(y.data), 0, n * sizeof(T));
+        else
+            for (Index i = 0; i < n; ++i) y[i] = 0;
+    } else if (imag(beta) == 0) {
+        scale<T>(n, real(beta), y, y);
+    } else {
+        scale<T>(n, beta, y, y);
+    }
+}
+
+template <class T>
+void axpy(Index n, T alpha, Strided<const T> x, Strided<T> y) {
+    if (alpha == T(0)) return;
+    elementwise(
+        n, x, y, [alpha](Index count, const T* from, T* to) { kernels<T>().vectors.axpy(count, alpha, from, to); },
+        [alpha](const T& from, T& to) { to = to + alpha * from; });
+}
+
+// y += x, with no multiplication that could turn a complex infinity into NaN.
+template <class T>
+void add(Index n, const T* x, Strided<T> y) {
+    using R = Real<T>;
+    if (y.step == 1) return kernels<R>().vectors.axpy(n * parts<T>, 1, as_reals(x), as_reals(y.data));
+    for (Index i = 0; i < n; ++i) y[i] = y[i] + x[i];
+}
+
+// A zero alpha or beta means that its vector is not read.
+template <class T>
+void axpby(Index n, T alpha, Strided<const T> x, T beta, Strided<T> y) {
+    if (n <= 0) return;
+    if (alpha == T(0)) return apply_beta(n, beta, y);
+    if (beta == T(0)) return scale(n, alpha, x, y);
+    elementwise(
+        n, x, y, [=](Index count, const T* from, T* to) { kernels<T>().vectors.axpby(count, alpha, from, beta, to); },
+        [=](const T& from, T& to) { to = alpha * from + beta * to; });
+}
+
+template <class T>
+void rotate(Index n, Strided<T> x, Strided<T> y, Rotation<Real<T>> by) {
+    elementwise(
+        n, x, y,
+        [by](Index count, T* a, T* b) { kernels<T>().vectors.rotate(count * parts<T>, as_reals(a), as_reals(b), by); },
+        [by](T& a, T& b) {
+            const T new_a = by.xx * a + by.xy * b;
+            b = by.yx * a + by.yy * b;
+            a = new_a;
+        });
+}
+
+}  // namespace hpc::level1

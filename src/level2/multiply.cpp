@@ -1,0 +1,130 @@
+#include "src/level1/update.hpp"
+#include "src/level2/level2.hpp"
+#include "src/runtime/threads.hpp"
+#include "src/runtime/workspace.hpp"
+
+namespace hpc::level2 {
+namespace {
+
+// A column is added into y (scatter), or its product with x is (gather), or both in one reading of it.
+struct Directions {
+    bool scatter, gather;
+};
+
+template <class T>
+void run_kernel(const MatrixVector<T>& p, Directions go, Range rows, Range cols, const T* x_rows, T* y_rows) {
+    const bool both = go.scatter && go.gather;
+    const Sweep<T> sweep{p.a, rows, cols, p.alpha, p.x, y_rows, p.conjugate, x_rows, p.y, p.conjugate != both};
+    const ColumnKernels<T>& kernel = kernels<T>().columns;
+    (both ? kernel.scatter_and_gather : go.scatter ? kernel.scatter : kernel.gather)(sweep);
+}
+
+template <class T>
+[[gnu::noinline]] void sweep_staged(const MatrixVector<T>& p, Directions go, Range all_rows, Range all_cols) {
+    alignas(cache_line) T x_rows[staged_elements<T>];
+    alignas(cache_line) T y_rows[staged_elements<T>];
+    for (const Range rows : Steps(all_rows, staged_elements<T>)) {
+        const Range cols = p.a.band.cols_of(rows).within(all_cols);
+        if (cols.empty()) continue;
+        if (go.gather) level1::copy<T>(rows.size(), p.x.from(rows.begin), {x_rows, 1});
+        if (go.scatter) level1::apply_beta<T>(rows.size(), 0, {y_rows, 1});
+        run_kernel(p, go, rows, cols, x_rows, y_rows);
+        if (go.scatter) level1::add(rows.size(), y_rows, p.y.from(rows.begin));
+    }
+}
+
+template <class T>
+void sweep(const MatrixVector<T>& p, Directions go, Range rows, Range cols) {
+    if ((go.scatter && p.y.step != 1) || (go.gather && p.x.step != 1)) return sweep_staged(p, go, rows, cols);
+    run_kernel(p, go, rows, p.a.band.cols_of(rows).within(cols), p.x.data + rows.begin, p.y.data + rows.begin);
+}
+
+// Calls part(product, i, chunks) for chunks that all add to the outputs of y. Each but the first has a y of its own,
+// and those are added in order at the end.
+template <class T, class Part>
+void sum_chunks(const MatrixVector<T>& p, Range outputs, Index chunks, Index cycles, Part part) {
+    const Index step = round_up(outputs.size(), 4 * cache_line / sizeof(T));
+    const Workspace partial((chunks - 1) * step * sizeof(T));
+    if (partial.failed() || chunks == 1) return part(p, 0, 1);
+    Team(cycles, chunks).for_each(chunks, [p, part, outputs, chunks, step, sums = partial.as<T>()](Index i) {
+        MatrixVector<T> own = p;
+        if (i > 0) {
+            own.y = {sums + (i - 1) * step - outputs.begin, 1};
+            level1::apply_beta(outputs.size(), T(0), own.y.from(outputs.begin));
+        }
+        part(own, i, chunks);
+    });
+    for (Index i = 1; i < chunks; ++i)
+        level1::add(outputs.size(), partial.as<T>() + (i - 1) * step, p.y.from(outputs.begin));
+}
+
+// Partial sums stay a small share of the work, and within their memory.
+template <class T>
+Index affordable_chunks(Index outputs, Index terms) {
+    constexpr Index least_terms = 64;
+    return max(1, min(terms / least_terms, partial_sum_bytes / (outputs * Index{sizeof(T)})));
+}
+
+template <class T>
+[[gnu::noinline]] void multiply_large(const MatrixVector<T>& p, Directions go, Index cycles) {
+    const Range outputs = p.transpose ? p.cols : p.rows;
+    const Range terms = p.transpose ? p.rows : p.cols;
+    const auto window = [go](const MatrixVector<T>& own, Range some_outputs, Range some_terms) {
+        if (go.gather)
+            sweep(own, go, some_terms, some_outputs);
+        else
+            sweep(own, go, some_outputs, some_terms);
+    };
+    // Threads take outputs, which needs no partial sums, if that leaves each of them whole columns or long segments.
+    const Index unit = p.transpose ? 8 : 2 * cache_line / Index{sizeof(T)};
+    const Index least_outputs = p.transpose ? unit : 4096 / Index{sizeof(T)};
+    const Index wanted = fixed_chunks(cycles, max_fixed_chunks);
+    const Index chunks = fixed_chunks(cycles, affordable_chunks<T>(outputs.size(), terms.size()));
+    if (outputs.size() >= wanted * least_outputs || chunks == 1 || !p.a.band.is_whole())
+        return in_parallel(outputs, unit, cycles, [=](Range part) { window(p, part, terms); });
+    sum_chunks(p, outputs, chunks, cycles, [=](const MatrixVector<T>& own, Index i, Index count) {
+        window(own, outputs, share(terms, i, count, 16));
+    });
+}
+
+}  // namespace
+
+template <class T>
+void multiply(const MatrixVector<T>& p) {
+    const Directions go{!p.transpose, p.transpose};
+    const Index cycles = cycles_to_read<T>(elements_in(p.a.band, p.rows, p.cols));
+    if (worth_threads(cycles))
+        multiply_large(p, go, cycles);
+    else
+        sweep(p, go, p.rows, p.cols);
+}
+
+template <class T>
+void multiply_mirrored(const MatrixVector<T>& p) {
+    const Band band = p.a.band;
+    const bool lower = band.above == 0;
+    const auto part = [band](const MatrixVector<T>& own, Index i, Index count) {
+        const Range cols = count == 1 ? own.cols : share_of_band(own.cols, band, i, count, 8);
+        sweep(own, {true, true}, band.rows_of(cols).within(own.rows), cols);
+        for (Index j = cols.begin; j < cols.end; ++j)
+            own.y[j] = own.y[j] + real(own.a.column(j)[j]) * scaled(own.alpha, own.x[j]);
+    };
+    MatrixVector<T> off_diagonal = p;
+    off_diagonal.a.band = without_diagonal(band, lower);
+    const Index n = p.rows.size();
+    const Index elements = elements_in(band, p.rows, p.cols);
+    const Index cycles = cycles_to_read<T>(elements + elements / 2);
+    if (!worth_threads(cycles)) return part(off_diagonal, 0, 1);
+    sum_chunks(off_diagonal, p.rows, fixed_chunks(cycles, affordable_chunks<T>(n, elements / n)), cycles, part);
+}
+
+template void multiply(const MatrixVector<float>&);
+template void multiply(const MatrixVector<double>&);
+template void multiply(const MatrixVector<Complex<float>>&);
+template void multiply(const MatrixVector<Complex<double>>&);
+template void multiply_mirrored(const MatrixVector<float>&);
+template void multiply_mirrored(const MatrixVector<double>&);
+template void multiply_mirrored(const MatrixVector<Complex<float>>&);
+template void multiply_mirrored(const MatrixVector<Complex<double>>&);
+
+}  // namespace hpc::level2

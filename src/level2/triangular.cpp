@@ -1,0 +1,47 @@
+#include "src/level1/update.hpp"
+#include "src/level2/level2.hpp"
+
+namespace hpc::level2 {
+namespace {
+
+template <class T>
+[[gnu::noinline]] void diagonal_block(Apply apply, const Triangle<T>& triangle, Range span, Strided<T> x) {
+    const ColumnKernels<T>& columns = kernels<T>().columns;
+    const auto kernel = apply == Apply::inverse ? columns.triangle_solve : columns.triangle_multiply;
+    if (x.step == 1) return kernel(triangle, span, x.data + span.begin);
+    alignas(cache_line) T staged[staged_elements<T>];
+    level1::copy<T>(span.size(), x.from(span.begin), {staged, 1});
+    kernel(triangle, span, staged);
+    level1::copy<T>(span.size(), {staged, 1}, x.from(span.begin));
+}
+
+// Two triangles and the rectangle between them, which is the part that threads can share.
+template <class T>
+void recurse(Apply apply, const Triangle<T>& triangle, Range span, Strided<T> x) {
+    if (span.size() <= staged_elements<T>) return diagonal_block(apply, triangle, span, x);
+    const Index middle = span.begin + halve(span.size(), 16);
+    const Range top{span.begin, middle};
+    const Range bottom{middle, span.end};
+    const Range cols = triangle.lower ? top : bottom;
+    const Range rows = triangle.a.band.rows_of(cols).within(triangle.lower ? bottom : top);
+    const bool solve = apply == Apply::inverse;
+    const bool top_first = (triangle.lower != triangle.transpose) == solve;
+    recurse(apply, triangle, top_first ? top : bottom, x);
+    if (!rows.empty())
+        multiply<T>({triangle.a, rows, cols, triangle.transpose, triangle.conjugate, T(solve ? -1 : 1), x, x});
+    recurse(apply, triangle, top_first ? bottom : top, x);
+}
+
+}  // namespace
+
+template <class T>
+void apply_triangle(Apply apply, const Triangle<T>& triangle, Index n, Strided<T> x) {
+    recurse(apply, triangle, {0, n}, x);
+}
+
+template void apply_triangle(Apply, const Triangle<float>&, Index, Strided<float>);
+template void apply_triangle(Apply, const Triangle<double>&, Index, Strided<double>);
+template void apply_triangle(Apply, const Triangle<Complex<float>>&, Index, Strided<Complex<float>>);
+template void apply_triangle(Apply, const Triangle<Complex<double>>&, Index, Strided<Complex<double>>);
+
+}  // namespace hpc::level2

@@ -1,0 +1,38 @@
+// How a product is computed. The plan depends on its shape and steps, never on the number of threads or on addresses,
+// so neither do the bits of the result.
+#pragma once
+
+#include "src/level3/product.hpp"
+
+namespace hpc::level3 {
+
+enum class Route : char {
+    blocks,  // Goto's loops: a block of A stays in L2 while slivers of B pass through L1
+    panels,  // one panel of A at a time meets all of a small B; no workspace
+    dots,    // dot products along k, on the caller's memory
+};
+
+struct Plan {
+    Route route;
+    bool pack_a, pack_b;
+    bool prefetch;  // the operands are too large to be in the cache already
+    Index mr, nr, kc, mc, nc;
+    Index depth_chunks;  // k is cut into this many parts, whose products are added at the end
+    Index cycles;
+};
+
+template <class T>
+Plan plan_for(const Product<T>& product);
+
+// For when no workspace can be had.
+template <class T>
+Plan plan_on_stack(const Product<T>& product);
+
+// Threads own a grid of blocks of C.
+struct Grid {
+    Index rows, cols;
+};
+
+Grid grid_for(Index m, Index n, const Plan& plan, Index threads);
+
+}  // namespace hpc::level3

@@ -1,0 +1,118 @@
+// Plans a product, and divides it among threads.
+#include "src/level3/product.hpp"
+
+#include "src/level1/update.hpp"
+#include "src/level2/level2.hpp"
+#include "src/level3/blocked.hpp"
+
+namespace hpc::level3 {
+namespace {
+
+template <class T>
+void multiply_cell(const Product<T>& p, const Plan& plan, const Cell& cell) {
+    switch (plan.route) {
+        case Route::panels: return multiply_by_panels(p, plan, cell);
+        case Route::dots: return multiply_by_dots(p, plan, cell);
+        case Route::blocks: return multiply_by_blocks(p, plan, cell);
+    }
+}
+
+// Each chunk of k but the first has a C of its own, and those are added in order at the end.
+template <class T>
+[[gnu::noinline]] void multiply_large(const Product<T>& p, const Plan& plan) {
+    const Index ld = round_up(p.m, cache_line / sizeof(T));
+    const Workspace partial((plan.depth_chunks - 1) * ld * p.n * sizeof(T));
+    const Index chunks = partial.failed() ? 1 : plan.depth_chunks;
+    const Team team(plan.cycles);
+    const Grid grid = grid_for(p.m, p.n, plan, ceil_div(team.size(), chunks));
+    const bool shares_a =
+        plan.route == Route::blocks && plan.pack_a && chunks == 1 && grid.cols > 1 && p.m > plan.mc * 1;
+    if (shares_a && multiply_sharing_a(p, plan, team, grid.cols)) return;
+
+    const Index row_unit =
+        p.a.form == Form::packed ? plan.mr : max(kernels<T>().products.lanes, cache_line / sizeof(T));
+    const auto partial_c = [&](Index chunk) { return partial.as<T>() + (chunk - 1) * ld * p.n; };
+    team.for_each(chunks * grid.rows * grid.cols, [&](Index piece) {
+        const Index chunk = piece / (grid.rows * grid.cols);
+        Cell cell{{},
+                  share_of_band({0, p.n}, p.band, piece / grid.rows % grid.cols, grid.cols, plan.nr),
+                  share({0, p.k}, chunk, chunks, 16)};
+        const Range all_rows = p.band.rows_of(cell.cols).within({0, p.m});
+        cell.rows = share({all_rows.begin / row_unit * row_unit, all_rows.end}, piece % grid.rows, grid.rows, row_unit);
+        if (cell.rows.empty() || cell.cols.empty()) return;
+        Product<T> own = p;
+        if (chunk > 0) {
+            own.beta = 0;
+            own.c = partial_c(chunk);
+            own.ldc = ld;
+        }
+        multiply_cell(own, plan, cell);
+    });
+    if (chunks == 1) return;
+    const Index count = min(team.size(), worth_threads(cycles_to_read<T>(chunks * p.m * p.n)) ? p.n : 1);
+    team.for_each(count, [&](Index piece) {
+        const Range cols = share({0, p.n}, piece, count, 1);
+        for (Index chunk = 1; chunk < chunks; ++chunk)
+            kernels<T>().products.merge(p.m, cols.size(), partial_c(chunk) + cols.begin * ld, ld, 1, 1,
+                                        p.c + cols.begin * p.ldc, p.ldc, p.band.from(0, cols.begin));
+    });
+}
+
+// With one column or one row of C, nothing is reused, and level 2 streams the matrix better.
+template <class T>
+bool multiply_as_level2(const Product<T>& p) {
+    const Operand<T>& matrix = p.n == 1 ? p.a : p.b;
+    const Operand<T>& vector = p.n == 1 ? p.b : p.a;
+    if (p.a.form != Form::general || p.b.form != Form::general || (is_complex<T> && vector.conjugate) || p.m * p.n == 1)
+        return false;
+    const Range outputs{0, p.m * p.n};
+    const Range terms{0, p.k};
+    const Strided<T> y{p.c, p.n == 1 ? 1 : p.ldc};
+    const bool transpose = matrix.view.row_step != 1;
+    level1::apply_beta(outputs.size(), p.beta, y);
+    level2::multiply<T>({level2::full(matrix.view.data, transpose ? matrix.view.row_step : matrix.view.col_step),
+                         transpose ? terms : outputs,
+                         transpose ? outputs : terms,
+                         transpose,
+                         matrix.conjugate,
+                         p.alpha,
+                         {vector.view.data, vector.view.col_step},
+                         y});
+    return true;
+}
+
+}  // namespace
+
+template <class T>
+void scale(Index m, Index n, T beta, T* c, Index ldc, Band band) {
+    if (beta == T(1)) return;
+    in_parallel({0, n}, 1, cycles_to_read<T>(m * n), [=](Range cols) {
+        for (Index j = cols.begin; j < cols.end; ++j) {
+            const Range rows = band.rows_of({j, j + 1}).within({0, m});
+            level1::apply_beta<T>(rows.size(), beta, {c + rows.begin + j * ldc, 1});
+        }
+    });
+}
+
+template <class T>
+void multiply(const Product<T>& p) {
+    if (p.m == 0 || p.n == 0) return;
+    if (p.k == 0 || p.alpha == T(0)) return scale(p.m, p.n, p.beta, p.c, p.ldc, p.band);
+    if (min(p.m, p.n) == 1 && multiply_as_level2(p)) return;
+    const Plan plan = plan_for(p);
+    if (worth_threads(plan.cycles))
+        multiply_large(p, plan);
+    else
+        multiply_cell(p, plan, {{0, p.m}, {0, p.n}, {0, p.k}});
+}
+
+template void scale(Index, Index, float, float*, Index, Band);
+template void scale(Index, Index, double, double*, Index, Band);
+template void scale(Index, Index, Complex<float>, Complex<float>*, Index, Band);
+template void scale(Index, Index, Complex<double>, Complex<double>*, Index, Band);
+template void multiply(const Product<float>&);
+template void multiply(const Product<double>&);
+template void multiply(const Product<Complex<float>>&);
+template void multiply(const Product<Complex<double>>&);
+
+}  // namespace hpc::level3

@@ -1,0 +1,86 @@
+// Hands the tiles of C to the kernels, for one block of k.
+#pragma once
+
+#include "src/level3/packing.hpp"
+
+namespace hpc::level3 {
+
+template <class T>
+class Tiles {
+public:
+    // Only the first block of k applies beta.
+    Tiles(const Product<T>& product, Range depth, bool is_first, const Panels<T>& a, const Panels<T>& b)
+        : product_(product),
+          args_{depth.size(),
+                a.depth_step,
+                b.depth_step,
+                b.row_step,
+                product.ldc,
+                product.alpha,
+                is_first ? product.beta : T(1),
+                product.a.conjugate,
+                product.b.conjugate},
+          plain_(product.band.is_whole() && product.sums == nullptr) {}
+
+    void prefetch_by(Index bytes_per_step) { args_.ahead_step = bytes_per_step; }
+
+    [[gnu::always_inline]] void multiply(const T* a, const T* b, Range rows, Range cols, const void* ahead) const {
+        if (!plain_) return multiply_with_structure(a, b, rows, cols, ahead);
+        kernel_for(rows, cols, ahead)(args_, a, b, corner(rows, cols), rows.size(), ahead);
+    }
+
+private:
+    T* corner(Range rows, Range cols) const { return product_.c + rows.begin + cols.begin * product_.ldc; }
+
+    Tile<T> kernel_for(Range rows, Range cols, const void* ahead) const {
+        const ProductKernels<T>& kernel = kernels<T>().products;
+        if (ahead != nullptr && args_.b_row_step == cols.size() && args_.b_col_step == 1 &&
+            args_.a_step == rows.size()) {
+            const Index vectors = kernel.vectors_for(rows.size());
+            if (vectors > 1 && rows.size() == vectors * kernel.lanes && cols.size() == kernel.cols[vectors - 1])
+                return kernel.packed[vectors - 1];
+        }
+        return kernel.tile(rows.size(), cols.size());
+    }
+
+    // A tile that the diagonal crosses, or that goes to several blocks of C, passes through a scratch tile.
+    [[gnu::noinline]] void multiply_with_structure(const T* a, const T* b, Range all_rows, Range cols,
+                                                   const void* ahead) const {
+        const ProductKernels<T>& kernel = kernels<T>().products;
+        const Band band = product_.band;
+        Range rows = band.rows_of(cols).within(all_rows);
+        if (rows.empty()) return;
+        const Index skipped = (rows.begin - all_rows.begin) & -Index{kernel.lanes};
+        rows.begin = all_rows.begin + skipped;
+        a += skipped;
+        T* const c = corner(rows, cols);
+        if (product_.sums == nullptr && band.common_rows(cols).within(rows).size() == rows.size())
+            return kernel_for(rows, cols, ahead)(args_, a, b, c, rows.size(), ahead);
+
+        static constexpr BlockSum only_c{1, {0}, {1}};
+        const BlockSum& targets = product_.sums != nullptr ? product_.sums->c : only_c;
+        for (int t = 0; ahead != nullptr && t < targets.count; ++t) prefetch(c + targets.offsets[t], rows, cols);
+        constexpr Index scratch_step = max_tile_vectors * cache_line / sizeof(T);
+        alignas(cache_line) T scratch[scratch_step * max_tile_cols];
+        TileArgs<T> args = args_;
+        args.c_step = scratch_step;
+        args.alpha = 1;
+        args.beta = 0;
+        kernel_for(rows, cols, ahead)(args, a, b, scratch, rows.size(), ahead);
+        for (int t = 0; t < targets.count; ++t)
+            kernel.merge(rows.size(), cols.size(), scratch, scratch_step, Real<T>(targets.signs[t]) * args_.alpha,
+                         args_.beta, c + targets.offsets[t], args_.c_step, band.from(rows.begin, cols.begin));
+    }
+
+    void prefetch(const T* c, Range rows, Range cols) const {
+        constexpr Index line = cache_line / sizeof(T);
+        for (Index j = 0; j < cols.size(); ++j)
+            for (Index i = 0; i < rows.size() + line; i += line) __builtin_prefetch(c + i + j * args_.c_step, 1, 2);
+    }
+
+    const Product<T>& product_;
+    TileArgs<T> args_;
+    bool plain_;
+};
+
+}  // namespace hpc::level3

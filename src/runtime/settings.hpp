@@ -1,0 +1,25 @@
+// The environment variables. A value that makes no sense gets one warning, and then the default.
+#pragma once
+
+#include "src/runtime/cpu.hpp"
+#include "src/runtime/tuning.hpp"
+
+namespace hpc {
+
+inline constexpr int max_threads = 256;
+inline constexpr int max_strassen_levels = 2;
+
+struct ThreadSetting {
+    int count;             // 0 if none is set
+    const char* variable;  // that set it
+};
+
+const KernelSet& kernel_set_setting(const Cpu& cpu);
+ThreadSetting thread_setting();
+bool verbose_setting();
+int strassen_setting();
+
+// Applies HPCBLAS_BLOCKS, wholly or not at all, and says whether it did.
+bool apply_blocks_setting(PerPrecision<BlocksFor>& blocks);
+
+}  // namespace hpc

@@ -1,0 +1,50 @@
+// Every number that is tuned for a CPU.
+#pragma once
+
+#include <span>
+
+#include "kernels/kernel_set.hpp"
+
+namespace hpc {
+
+// An mr x nr tile of C is in registers, an mc x kc block of A in L2, and a kc x nc panel of B in L3.
+struct Blocks {
+    int mr, nr, kc, mc, nc;
+};
+
+template <class>
+using BlocksFor = Blocks;
+
+// The constants of the cost model.
+struct Costs {
+    // Cycles that each further thread adds to a call. Work of W cycles is done soonest by sqrt(W / this) threads.
+    int thread_cycles;
+    // B is packed for more rows of C than this. With fewer, the copy costs more than it saves.
+    int pack_b_rows;
+    // A is packed for more columns of C than this.
+    int pack_a_cols;
+    // Columns of an unpacked A that are streamed from memory at once: about what the prefetchers can follow.
+    int streams;
+    // The least order at which a level of Strassen's method pays.
+    int strassen_order;
+};
+
+struct Tuning {
+    const char* microarchitecture;
+    const char* kernel_set;
+    bool measured;  // on that CPU, rather than derived from its caches and from published figures
+    PerPrecision<BlocksFor> blocks;
+    Costs costs;
+};
+
+struct Caches {
+    Index level1, level2;  // bytes of data per core
+};
+
+std::span<const Tuning> tuning_table();
+Caches detect_caches();
+
+// The table's row, or else one derived from the caches.
+Tuning find_tuning(const char* microarchitecture, const KernelSet& kernels, Caches caches);
+
+}  // namespace hpc
