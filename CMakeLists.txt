@@ -20,4 +20,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/Library.cmake)
-#TOOL
+if(BUILD_TESTING AND PROJECT_IS_TOP_LEVEL)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

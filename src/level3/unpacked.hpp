@@ -69,8 +69,6 @@ void multiply_by_panels(const Product<T>& p, const Plan& plan, const Cell& cell)
 template <class T>
 void multiply_by_dots(const Product<T>& p, const Plan& plan, const Cell& cell) {
     const ProductKernels<T>& kernel = kernels<T>().products;
-    const Index mr = even_step(cell.rows.size(), plan.mr);
-    const Index nr = even_step(cell.cols.size(), plan.nr);
     for (const Range depth : Steps(cell.depth, plan.kc)) {
         const TileArgs<T> args{depth.size(),
                                p.a.view.row_step,
@@ -87,11 +85,11 @@ void multiply_by_dots(const Product<T>& p, const Plan& plan, const Cell& cell) {
                                                          p.c + rows.begin + cols.begin * p.ldc, rows.size(), nullptr);
         };
         if (p.m >= p.n) {
-            for (const Range rows : Steps(cell.rows, mr))
-                for (const Range cols : Steps(cell.cols, nr)) tile(rows, cols);
+            for (const Range rows : Steps(cell.rows, plan.mr))
+                for (const Range cols : Steps(cell.cols, plan.nr)) tile(rows, cols);
         } else {
-            for (const Range cols : Steps(cell.cols, nr))
-                for (const Range rows : Steps(cell.rows, mr)) tile(rows, cols);
+            for (const Range cols : Steps(cell.cols, plan.nr))
+                for (const Range rows : Steps(cell.rows, plan.mr)) tile(rows, cols);
         }
     }
 }

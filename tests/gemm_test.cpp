@@ -1,0 +1,206 @@
+// gemm's tiles, blocks and routes. Spies in the kernel table prove that each one ran.
+#include "tests/models/gemm.hpp"
+
+#include <gtest/gtest.h>
+
+#include <numeric>
+#include <set>
+
+#include "src/level3/plan.hpp"
+#include "src/runtime/pool.hpp"
+#include "tests/support/tuned.hpp"
+
+namespace test {
+namespace {
+
+// Puts a recorder in front of every tile for a while.
+template <class T>
+class Spies {
+public:
+    enum Kind { whole, edge, packed, dot, kinds };
+
+    Spies() {
+        real = table();
+        counts = {};
+        [&]<int... I>(std::integer_sequence<int, I...>) {
+            ((entry(table(), I) = entry(real, I) != nullptr ? spy<I> : nullptr), ...);
+        }
+        (std::make_integer_sequence<int, total>{});
+    }
+    ~Spies() { table() = real; }
+    Spies(const Spies&) = delete;
+    Spies& operator=(const Spies&) = delete;
+
+    static int calls(Kind kind) { return std::accumulate(&counts[kind * each], &counts[kind * each] + each, 0); }
+    static void expect_all_ran(Kind kind) {
+        for (int i = kind * each; i < (kind + 1) * each; ++i)
+            EXPECT_TRUE(entry(real, i) == nullptr || counts[i] > 0)
+                << "tile " << i % each << " of kind " << kind << " never ran";
+    }
+
+private:
+    static constexpr int each = hpc::max_tile_vectors * hpc::max_tile_cols;
+    static constexpr int total = kinds * each;
+
+    static hpc::ProductKernels<T>& table() { return hpc::dispatch.kernels.of<T>().products; }
+    static hpc::Tile<T>& entry(hpc::ProductKernels<T>& kernels, int i) {
+        const int row = i % each / hpc::max_tile_cols;
+        const int col = i % hpc::max_tile_cols;
+        if (i / each == packed) return col == 0 ? kernels.packed[row] : absent;
+        return (i / each == whole ? kernels.whole : i / each == edge ? kernels.edge : kernels.dot)[row][col];
+    }
+    template <int I>
+    static void spy(const hpc::TileArgs<T>& args, const T* a, const T* b, T* c, Index rows, const void* ahead) {
+        ++counts[I];
+        entry(real, I)(args, a, b, c, rows, ahead);
+    }
+
+    static inline hpc::ProductKernels<T> real;
+    static inline hpc::Tile<T> absent = nullptr;
+    static inline std::array<int, total> counts;
+};
+
+template <class T>
+class Gemm : public testing::Test {
+protected:
+    static constexpr char letter = "sdcz"[hpc::is_complex<T> * 2 + (sizeof(hpc::Real<T>) == 8)];
+
+    // Column-major, so that the sizes reach the planner as they are given.
+    void check(Index m, Index n, Index k, char transa = 0, char transb = 0) {
+        Trial trial(letter, ++seed_);
+        trial.restrict_to(Trial::fortran_only);
+        const Value alpha = trial.draw_scalar();
+        check_gemm(trial,
+                   {m, n, k, transa != 0 ? transa : trial.draw_trans(), transb != 0 ? transb : trial.draw_trans(),
+                    alpha == Value(0) ? 1 : alpha, trial.draw_scalar()});
+    }
+
+    const Retuned one_thread{1};
+    const hpc::Blocks& blocks = hpc::blocks<T>();
+    const hpc::ProductKernels<T>& kernels = hpc::kernels<T>().products;
+
+private:
+    unsigned seed_ = 0;
+};
+
+using Scalars = testing::Types<float, double, hpc::Complex<float>, hpc::Complex<double>>;
+TYPED_TEST_SUITE(Gemm, Scalars, );
+
+TYPED_TEST(Gemm, EveryTileEdge) {
+    const Spies<TypeParam> spies;
+    for (Index m = 1; m <= (this->kernels.vectors + 1) * this->kernels.lanes + 1; ++m) {
+        for (Index n = 1; n <= 2 * hpc::max_tile_cols + 1; ++n) {
+            this->check(m, n, 1 + (m + n) % 4, 'N');
+            this->check(m, n, 7 + (m + n) % 13);
+        }
+    }
+    spies.expect_all_ran(spies.whole);
+    spies.expect_all_ran(spies.edge);
+}
+
+TYPED_TEST(Gemm, EveryDotTile) {
+    const Spies<TypeParam> spies;
+    for (Index m = 1; m <= 2 * this->kernels.dot_rows + 1; ++m)
+        for (Index n = 1; n <= 2 * this->kernels.dot_cols + 1; ++n)
+            this->check(m, n, 400 + m + n, m % 2 == 0 ? 'T' : 'C', 'N');
+    spies.expect_all_ran(spies.dot);
+}
+
+TYPED_TEST(Gemm, EveryPackedTile) {
+    const Spies<TypeParam> spies;
+    for (int vectors = 2; vectors <= this->kernels.vectors; ++vectors) {
+        const Retuned tuning(1);
+        Retuned::shrink_the_machine();
+        const int mr = vectors * this->kernels.lanes;
+        const int nr = this->kernels.cols[vectors - 1];
+        hpc::dispatch.tuning.blocks.of<TypeParam>() = {mr, nr, 100, 2 * mr, 3 * nr};
+        for (const Index k : {1, 2, 3, 4, 5, 47, 49, 66, 99, 100}) this->check(51 + 2 * mr, 10 + 3 * nr, k);
+    }
+    spies.expect_all_ran(spies.packed);
+}
+
+TYPED_TEST(Gemm, SizesAroundEachBlock) {
+    const Spies<TypeParam> spies;
+    // With the real block sizes, but a machine on which even thin products are packed.
+    hpc::dispatch.caches.level2 = 4096;
+    hpc::dispatch.tuning.costs.pack_a_cols = hpc::dispatch.tuning.costs.pack_b_rows = 1;
+    const auto [mr, nr, kc, mc, nc] = this->blocks;
+    for (const Index off : {-1, 0, 1}) {
+        for (const Index times : {1, 2}) {
+            this->check(mr + 3, 2 * nr + 1, times * kc + off);
+            this->check(times * mc + off, nr + 2, kc);
+            this->check(mr + 1, times * nc + off, 5);
+        }
+    }
+    EXPECT_GT(spies.calls(spies.packed), 0);
+}
+
+TYPED_TEST(Gemm, EveryRouteOfThePlanner) {
+    using namespace hpc::level3;
+    std::set<std::string> seen;
+    const auto visit = [&](Index m, Index n, Index k, char transa) {
+        const hpc::level3::Operand<TypeParam> a{{nullptr, transa == 'N' ? 1 : k, transa == 'N' ? m : 1}};
+        const Plan plan = plan_for<TypeParam>({m, n, k, 1, a, {{nullptr, k, 1}}, 1, nullptr, m});
+        seen.insert(std::string(plan.route == Route::dots     ? "dots"
+                                : plan.route == Route::panels ? "panels"
+                                                              : "blocks") +
+                    (plan.pack_a ? " a" : "") + (plan.pack_b ? " b" : "") + (plan.depth_chunks > 1 ? " k" : ""));
+        this->check(m, n, k, transa, 'N');
+    };
+    hpc::dispatch.caches.level2 = 64 << 10;
+    const Retuned two_threads(2);
+    visit(20, 20, 20, 'N');
+    visit(20, 20, 20, 'T');
+    visit(500, 5, 300, 'T');
+    visit(7, 7, 20000, 'T');
+    visit(30, 7, 9000, 'N');
+    visit(30, 300, 200, 'N');
+    visit(hpc::dispatch.tuning.costs.pack_b_rows + 50, 170, 70, 'N');
+    EXPECT_EQ(seen,
+              (std::set<std::string>{"panels", "panels a", "panels k", "dots", "dots k", "blocks a", "blocks a b"}));
+}
+
+// Higham, Accuracy and Stability of Numerical Algorithms, theorem 23.2: with L levels over ordinary products of depth
+// k0, the error is at most (12^L (k0^2 + 5 k0) - 5 k) u max|A| max|B|.
+TYPED_TEST(Gemm, StrassenKeepsItsNormwiseBound) {
+    for (unsigned seed = 0; seed < 24; ++seed) {
+        const int levels = 1 + int(seed % 2);
+        std::string outcomes[3];
+        for (const int run : {0, 1, 2}) {
+            const Retuned tuning(run == 2 ? 3 : 1);
+            Retuned::shrink_the_machine();
+            Trial t(this->letter, seed, {.smallest = 33, .largest = 150});
+            const GemmCase g{t.draw_size(),  t.draw_size(),   t.draw_size(),  t.draw_trans(),
+                             t.draw_trans(), t.draw_scalar(), t.draw_scalar()};
+            const GemmOperands operands(t, g);
+            ASSERT_EQ(hpcblas_set_strassen(run == 0 ? 0 : levels), 0);
+            t.call("?gemm", operands.gemm_arguments(t));
+            hpcblas_set_strassen(0);
+            outcomes[run] = t.outcome();
+            if (run != 1) continue;
+            const Index k0 = (g.k >> levels) + 1;
+            const long double growth = std::pow(12.0L, levels) * static_cast<long double>(k0 * k0 + 5 * k0);
+            const Exact want = operands.exact();
+            t.expect(operands.in_c,
+                     {want.value, Matrix(g.m, g.n, [&](Index, Index) { return growth * magnitude(g.alpha) + 4; })}, 1);
+        }
+        EXPECT_TRUE(outcomes[0] != outcomes[1]) << "Strassen's method did not run, seed " << seed;
+        EXPECT_TRUE(outcomes[1] == outcomes[2]) << "the bits changed with the threads, seed " << seed;
+    }
+}
+
+TEST(Strassen, IsOffByDefaultAndBelowItsCrossover) {
+    EXPECT_EQ(hpcblas_get_strassen(), 0);
+    EXPECT_EQ(hpcblas_set_strassen(3), -1);
+    std::string outcomes[2];
+    for (const int levels : {2, 0}) {
+        hpcblas_set_strassen(levels);
+        Trial trial('d', 1);
+        check_gemm(trial, {100, 100, 100, 'N', 'N', 1, 0});
+        outcomes[levels / 2] = trial.outcome();
+    }
+    EXPECT_TRUE(outcomes[0] == outcomes[1]);
+}
+
+}  // namespace
+}  // namespace test
