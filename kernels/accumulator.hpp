@@ -18,6 +18,7 @@ template <class T, int Vectors, class LastLanes>
 struct TileColumn {
     LastLanes last;
 
+    static constexpr bool is_masked(int v) { return v + 1 == Vectors && !std::is_same_v<LastLanes, AllLanes<T>>; }
     Vec<T> load(const T* column, int v) const {
         return v + 1 < Vectors ? HPC_ISA::load(column + v * lanes<T>) : last.load_padded(column + v * lanes<T>);
     }
@@ -32,6 +33,16 @@ struct TileColumn {
 template <int Cols, int Vectors, class Body>
 void unroll_tile(Body body) {
     unroll<Cols * Vectors>([&](int i) { body(i / Vectors, i % Vectors); });
+}
+
+// Calls body(j, v, column j). Left to itself, the compiler works out every address before the k loop, and spills them.
+template <int Cols, int Vectors, class T, class Body>
+void walk_tile(T* column, Index step, Body body) {
+    unroll<Cols>([&](int j) {
+        asm volatile("" : "+r"(column));
+        unroll<Vectors>([&](int v) { body(j, v, column); });
+        column += step;
+    });
 }
 
 // Complex data runs the real loop, with separate sums for the real and the imaginary parts of B.

@@ -1,94 +1,8 @@
-// Level 2. Any storage is a set of column segments, and several columns are swept at once.
-#include "kernels/vector.hpp"
+// Level 2: rank updates and triangles, beside the products of sweep.hpp.
+#include "kernels/sweep.hpp"
 
 namespace hpc::HPC_ISA {
 namespace {
-
-// Aligning costs a masked vector at the head, which short columns do not repay.
-template <class T>
-Index first_vector(const T* column, Range span) {
-    return span.size() >= 8 * lanes<T> ? span.begin - misalignment(column + span.begin) : span.begin;
-}
-
-// Sweeps the columns [first, first + Width). Where their segments differ, each column has a mask of its own.
-template <class T, int Width, bool Scatter, bool Gather>
-void sweep_group(const Sweep<T>& sweep, Index first) {
-    using V = Vec<T>;
-    const Band band = sweep.a.band;
-    const Range cols{first, first + Width};
-    const Range span = band.rows_of(cols).within(sweep.rows);
-    const Range common = band.common_rows(cols).within(span);
-    if (span.empty()) return;
-
-    const T* columns[Width];
-    Factor<T> factors[Width];
-    ProductSum<T> sums[Width];
-    const T* column = sweep.a.column(first);
-    Index step = sweep.a.step + sweep.a.growth * first;
-    unroll<Width>([&](int j) {
-        columns[j] = column;
-        column += step;
-        step += sweep.a.growth;
-        if (Scatter) factors[j] = Factor<T>(scaled(sweep.alpha, sweep.x_cols[first + j]), sweep.conjugate_scatter);
-    });
-    T* const y = Scatter ? sweep.y_rows - sweep.rows.begin : nullptr;
-    const T* const x = Gather ? sweep.x_rows - sweep.rows.begin : nullptr;
-    const auto visit = [&](Index i, auto live, auto lanes_of_column) {
-        V y_vector = Scatter ? live.load(y + i) : V{};
-        const V x_vector = Gather ? live.load(x + i) : V{};
-        unroll<Width>([&](int j) {
-            const auto own = lanes_of_column(j);
-            const V a_vector = own.load(columns[j] + i);
-            if (Scatter) y_vector = factors[j].times_plus(a_vector, y_vector, own);
-            if (Gather) sums[j].add(a_vector, x_vector, own);
-        });
-        if (Scatter) live.store(y + i, y_vector);
-    };
-    for (Index i = first_vector(columns[0], span); i < span.end;) {
-        if (i >= common.begin && i + lanes<T> <= common.end) {
-            for (; i + lanes<T> <= common.end; i += lanes<T>)
-                visit(i, AllLanes<T>{}, [](int) { return AllLanes<T>{}; });
-            continue;
-        }
-        const Range here = span.within({i, i + lanes<T>});
-        const SomeLanes<T> live(here.begin - i, here.end - i);
-        if (here.begin >= common.begin && here.end <= common.end) {
-            visit(i, live, [&](int) { return live; });
-        } else {
-            visit(i, live, [&](int j) {
-                const Range own = band.rows_of({first + j, first + j + 1}).within(here);
-                return SomeLanes<T>(own.begin - i, own.end - i);
-            });
-        }
-        i += lanes<T>;
-    }
-    if constexpr (Gather) {
-        constexpr int together = int(min(Width, lanes<T>));
-        unroll<Width / together>([&](int group) {
-            V vectors[together];
-            unroll<together>([&](int j) { vectors[j] = sums[group * together + j].elements(sweep.conjugate_gather); });
-            V folded = fold_each<T>(vectors);
-            folded = imag(sweep.alpha) == 0 ? folded * real(sweep.alpha) : Factor<T>(sweep.alpha).times(folded);
-            const Strided<T> out = sweep.y_cols.from(first + group * together);
-            if (together == lanes<T> && out.step == 1) return store(out.data, load(out.data) + folded);
-            unroll<together>([&](int j) { out[j] = out[j] + element<T>(folded, j); });
-        });
-    }
-}
-
-template <class T, int Width, bool Scatter, bool Gather>
-HPC_KERNEL void sweep_from(const Sweep<T>& sweep, Index first) {
-    for (; first + Width <= sweep.cols.end; first += Width) sweep_group<T, Width, Scatter, Gather>(sweep, first);
-    if constexpr (Width > 1)
-        if (first < sweep.cols.end) sweep_from<T, Width / 2, Scatter, Gather>(sweep, first);
-}
-
-// Each column holds one register per part for each of the two directions.
-template <class T, bool Scatter, bool Gather>
-void sweep_columns(const Sweep<T>& sweep) {
-    constexpr int width = (Scatter && Gather && vector_registers < 32 ? 4 : 8) / parts<T>;
-    sweep_from<T, width, Scatter, Gather>(sweep, sweep.cols.begin);
-}
 
 // One column at a time, so that each is stored at aligned addresses.
 template <class T, int Terms>
@@ -142,7 +56,10 @@ void small_triangle(const Triangle<T>& triangle, Index count, T* x, Entry entry)
 template <class T, bool Solve, bool Transpose, bool Lower>
 HPC_KERNEL void triangle_blocks(const Triangle<T>& triangle, Range span, T* x) {
     constexpr int order = 8 / parts<T>;
-    T* const x_origin = x - span.begin;
+    const bool padded = !Transpose && span.size() > order;
+    Padded<T> copy(span.size(), 0);
+    if (padded) copy.fill(x);
+    T* const x_origin = (padded ? copy.data() : x) - span.begin;
     Sweep<T> sweep{triangle.a,
                    {},
                    {},
@@ -155,14 +72,15 @@ HPC_KERNEL void triangle_blocks(const Triangle<T>& triangle, Range span, T* x) {
                    triangle.conjugate};
     // A solve starts at the unknowns that depend on nothing, and a product at those that nothing depends on.
     constexpr bool downwards = Lower == Solve;
-    for (Index done = 0; done < span.size(); done += order) {
-        const Index count = min(order, span.size() - done);
-        const Index first = downwards ? span.begin + done : span.end - done - count;
+    const Index last = (span.size() - 1) / order * order;
+    for (Index done = 0; done <= last; done += order) {
+        const Index first = span.begin + (downwards ? done : last - done);
+        const Index count = min(order, span.end - first);
         sweep.cols = {first, first + count};
         sweep.rows = triangle.lower ? Range{first + count, span.end} : Range{span.begin, first};
         sweep.x_rows = sweep.y_rows = x_origin + sweep.rows.begin;
         const auto off_diagonal = [&] {
-            if (!sweep.rows.empty()) sweep_columns<T, !Transpose, Transpose>(sweep);
+            if (!sweep.rows.empty()) sweep_window<T, SweepKind{!Transpose, Transpose}>(sweep, padded);
         };
         const T* columns[order];
         for (int j = 0; j < order; ++j) columns[j] = triangle.a.column(first + j) + first;
@@ -176,6 +94,7 @@ HPC_KERNEL void triangle_blocks(const Triangle<T>& triangle, Range span, T* x) {
             small_triangle<T, order, Solve, Lower>(triangle, count, x_origin + first, entry);
         if (Transpose != Solve) off_diagonal();
     }
+    if (padded) copy.copy_to(x);
 }
 
 template <class T, bool Solve>
@@ -190,8 +109,12 @@ void apply_triangle(const Triangle<T>& triangle, Range span, T* x) {
 
 constinit const PerPrecision<ColumnKernels> column_kernels =
     PerPrecision<ColumnKernels>{}.each([]<class T>(T, ColumnKernels<T>& table) {
-        table = {sweep_columns<T, true, false>,          sweep_columns<T, false, true>, sweep_columns<T, true, true>,
-                 {rank_update<T, 1>, rank_update<T, 2>}, apply_triangle<T, false>,      apply_triangle<T, true>};
+        table = {sweep_columns<T, SweepKind{true, false}>,
+                 sweep_columns<T, SweepKind{false, true}>,
+                 sweep_columns<T, SweepKind{true, true}>,
+                 {rank_update<T, 1>, rank_update<T, 2>},
+                 apply_triangle<T, false>,
+                 apply_triangle<T, true>};
     });
 
 }  // namespace hpc::HPC_ISA

@@ -4,39 +4,65 @@
 namespace hpc::HPC_ISA {
 namespace {
 
-// Right-looking, with one pass over the panel per column: it scales that column and updates those to its right.
+// A short column is searched in the vectors that it was stored in, which are still on their way to the cache.
+template <class T>
+Index find_pivot(Index j, Index m, const T* column) {
+    using Rank = Ranking<T, true>;
+    const Index top = j & -lanes<T>;
+    if (m - top > 2 * lanes<T>) return j + extreme<T, true>(m - j, column + j);
+    const auto upper = Rank::capped(Rank::keys(SomeLanes<T>(j - top, m - top).load(column + top)));
+    const auto lower = Rank::capped(Rank::keys(SomeLanes<T>(0, m - top - lanes<T>).load(column + top + lanes<T>)));
+    const auto best = Rank::highest_everywhere(Rank::higher(upper, lower));
+    const unsigned hits = equal_lanes(upper, best) | equal_lanes(lower, best) << lanes<Real<T>>;
+    return j + __builtin_ctz(hits >> (j - top) * parts<T>) / parts<T>;
+}
+
+// Divides column j below the diagonal by the pivot, and updates the columns to its right, in one pass over the panel.
+template <class T>
+void eliminate(Index m, Index n, T* a, Index lda, Index j, const T* pivot_row) {
+    T* const column = a + j * lda;
+    const T pivot = pivot_row[j];
+    const bool by_reciprocal = has_reciprocal(pivot);
+    for (Index i = j + 1; !by_reciprocal && !(pivot == T(0)) && i < m; ++i) column[i] = divide(column[i], pivot);
+    const Factor<T> scale(by_reciprocal ? divide(T(1), pivot) : T(1));
+    // `present` lanes are in the matrix, and `live` ones also below the diagonal. Storing all that are present keeps
+    // most stores unmasked, so that the next step can read them without waiting.
+    const auto rows = [&](Index i, auto present, auto live, Vec<T> finished) {
+        const Vec<T> multipliers = scale.times_plus(live.load(column + i), Vec<T>{}, live);
+        present.store(column + i, multipliers + finished);
+        T* target = column + i;
+        for (Index c = j + 1; c < n; ++c) {
+            target += lda;
+            present.store(target, Factor<T>(pivot_row[c]).times_plus(-multipliers, present.load(target), live));
+        }
+    };
+    Index i = j + 1 - (m > 8 * lanes<T> ? misalignment(column + j + 1) : (j + 1) % lanes<T>);
+    if (i <= j && i >= 0 && i + lanes<T> <= m) {
+        rows(i, AllLanes<T>{}, SomeLanes<T>(j + 1 - i, lanes<T>), SomeLanes<T>(0, j + 1 - i).load(column + i));
+        i += lanes<T>;
+    }
+    for_vectors<T>({max(i, j + 1), m}, i, [&](Index first, auto live) { rows(first, live, live, -Vec<T>{}); });
+}
+
 template <class T>
 HPC_KERNEL Index lu(Index m, Index n, T* a, Index lda, Index* pivots) {
     Index info = 0;
     for (Index j = 0; j < min(m, n); ++j) {
-        T* const column = a + j * lda;
-        const Index row = j + extreme<T, true>(m - j, column + j);
+        const Index row = find_pivot(j, m, a + j * lda);
         pivots[j] = row;
         T pivot_row[max_panel_cols];
-        for (Index c = 0; c < n; ++c) {
-            pivot_row[c] = a[row + c * lda];
-            a[row + c * lda] = a[j + c * lda];
-            a[j + c * lda] = pivot_row[c];
-        }
-        const T pivot = pivot_row[j];
-        const bool by_reciprocal = has_reciprocal(pivot);
-        if (pivot == T(0))
-            info = info == 0 ? j + 1 : info;
-        else if (!by_reciprocal)
-            for (Index i = j + 1; i < m; ++i) column[i] = divide(column[i], pivot);
-        const Factor<T> scale(by_reciprocal ? divide(T(1), pivot) : T(1));
-        const Index start = j + 1 - (m > 8 * lanes<T> ? misalignment(column + j + 1) : (j + 1) % lanes<T>);
-        for_vectors<T>({j + 1, m}, start, [&](Index i, auto live) {
-            Vec<T> multipliers = live.load_padded(column + i);
-            if (by_reciprocal) multipliers = scale.times(multipliers);
-            live.store(column + i, multipliers);
-            multipliers = -multipliers;
-            T* target = column + i;
-            for (Index c = j + 1; c < n; ++c) {
-                target += lda;
-                live.store(target, Factor<T>(pivot_row[c]).times_plus(multipliers, live.load(target)));
+        // A branch, so that the CPU can run ahead of the search while the pivots stay on the diagonal.
+        if (row == j) {
+            for (Index c = j; c < n; ++c) pivot_row[c] = a[j + c * lda];
+        } else {
+            for (Index c = 0; c < n; ++c) {
+                pivot_row[c] = a[row + c * lda];
+                a[row + c * lda] = a[j + c * lda];
+                a[j + c * lda] = pivot_row[c];
             }
-        });
+        }
+        if (pivot_row[j] == T(0) && info == 0) info = j + 1;
+        if (j + 1 < m) eliminate(m, n, a, lda, j, pivot_row);
     }
     return info;
 }

@@ -63,6 +63,9 @@ struct TileArgs {
     T alpha, beta;
     bool conjugate_a, conjugate_b;
     Index ahead_step = 0;  // bytes that the prefetch address advances by in each step of k
+    Index c_ahead = 0;     // from a tile's own C to the part of C that it prefetches
+    // A strided tile can be repeated along a row or a column of C, which saves shallow ones the cost of a call.
+    Index repeats = 1, a_next = 0, b_next = 0, c_next = 0;
 };
 
 // `ahead`, unless null, is the start of memory that later tiles will need.
@@ -160,6 +163,10 @@ struct RankUpdate {
     bool conjugate_x, conjugate_y;
 };
 
+// The longest vector that a kernel copies to the stack.
+template <class T>
+inline constexpr Index padded_elements = 8192 / sizeof(T);
+
 template <class T>
 struct Triangle {
     Columns<const T> a;  // without the diagonal in its band
@@ -172,7 +179,7 @@ struct ColumnKernels {
     void (*gather)(const Sweep<T>&);
     void (*scatter_and_gather)(const Sweep<T>&);
     void (*update[2])(const RankUpdate<T>&);  // by terms - 1
-    // On the diagonal block `span`, with x starting at its first row.
+    // On the diagonal block `span`, of padded_elements at most, with x starting at its first row.
     void (*triangle_multiply)(const Triangle<T>&, Range span, T* x);
     void (*triangle_solve)(const Triangle<T>&, Range span, T* x);
 };

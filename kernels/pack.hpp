@@ -13,11 +13,15 @@ void pack_columns(Index rows, Index depth, const T* source, Index step, T* panel
     constexpr Index columns_at_once = 8;
     for (Index first = 0; first < depth; first += columns_at_once) {
         const Index count = min(columns_at_once, depth - first);
+        const Index ahead = first + count < depth ? 1 * columns_at_once * step : 0;
         T* panel = panels + first * width;
         for (Index top = 0; top < rows; top += width, panel += panel_step) {
             const T* from = source + top + first * step;
             for_vectors<T>({0, min(width, rows - top)}, 0, [&](Index i, auto live) {
-                const auto move = [&](Index p) { put(live, panel + p * width + i, live.load(from + p * step + i)); };
+                const auto move = [&](Index p) {
+                    prefetch<Cache::level2>(from + p * step + i + ahead);
+                    put(live, panel + p * width + i, live.load(from + p * step + i));
+                };
                 if (count == columns_at_once)
                     unroll<columns_at_once>(move);
                 else
@@ -29,12 +33,14 @@ void pack_columns(Index rows, Index depth, const T* source, Index step, T* panel
 
 // Transposes up to `lanes` rows of the source into a panel.
 template <class T, class Lanes, class Put>
-void pack_rows(Index rows, Index depth, const T* source, Index step, T* panel, Index width, Lanes live_rows, Put put) {
+void pack_rows(Index rows, Index depth, const T* source, Index step, Index ahead, T* panel, Index width,
+               Lanes live_rows, Put put) {
     const auto block = [&](Index first, Index count, auto live_depth) {
         Vec<T> square[lanes<T>];
         const T* row = source + first;
         unroll<lanes<T>>([&](int i) {
             square[i] = live_depth.load(row);
+            prefetch<Cache::level2>(row + ahead);
             row += i + 1 < rows ? step : 0;
         });
         transpose<T>(square);
@@ -54,7 +60,8 @@ void pack_with(Index rows, Index depth, View<const T> source, T* panels, Index w
     for (Index top = 0; top < rows; top += width, panels += panel_step) {
         const Index height = min(width, rows - top);
         const auto strip = [&](Index i, Index count, auto live) {
-            pack_rows(count, depth, &source(top + i, 0), source.row_step, panels + i, width, live, put);
+            const Index ahead = top + i + count < rows ? 1 * count * source.row_step : 0;
+            pack_rows(count, depth, &source(top + i, 0), source.row_step, ahead, panels + i, width, live, put);
         };
         Index i = 0;
         for (; i + lanes<T> <= height; i += lanes<T>) strip(i, lanes<T>, AllLanes<T>{});

@@ -15,19 +15,24 @@ void update(Vec<T> (&product)[Cols][Vectors], T alpha, T beta, Column column, T*
         alpha = 1;
     }
     const V alphas = broadcast(real(alpha));
-    // All loads come before all stores: a load waits for any masked store whose vector overlaps it.
+    // Masked stores come after all the loads, since a load waits for any masked store whose vector overlaps it.
     const auto add = [&](auto old) {
-        unroll_tile<Cols, Vectors>([&](int j, int v) { product[j][v] = fma(product[j][v], alphas, old(j, v)); });
+        walk_tile<Cols, Vectors>(c, c_step, [&](int j, int v, T* own) {
+            product[j][v] = fma(product[j][v], alphas, old(own, v));
+            if (!column.is_masked(v)) column.store(own, v, product[j][v]);
+        });
     };
-    if (imag(beta) != 0) {
-        const Factor<T> factor(beta);
-        add([&](int j, int v) { return factor.times(column.load(c + j * c_step, v)); });
-    } else if (real(beta) != 0) {
-        add([&](int j, int v) { return column.load(c + j * c_step, v) * real(beta); });
-    } else {
-        add([](int, int) { return V{}; });
-    }
-    unroll_tile<Cols, Vectors>([&](int j, int v) { column.store(c + j * c_step, v, product[j][v]); });
+    if (beta == T(1))
+        add([&](const T* own, int v) { return column.load(own, v); });
+    else if (imag(beta) != 0)
+        add([&, factor = Factor<T>(beta)](const T* own, int v) { return factor.times(column.load(own, v)); });
+    else if (real(beta) != 0)
+        add([&](const T* own, int v) { return column.load(own, v) * real(beta); });
+    else
+        add([](const T*, int) { return V{}; });
+    if constexpr (Column::is_masked(Vectors - 1))
+        walk_tile<Cols, 1>(c, c_step,
+                           [&](int j, int, T* own) { column.store(own, Vectors - 1, product[j][Vectors - 1]); });
 }
 
 template <Cache Into, class T>
@@ -39,15 +44,8 @@ void prefetch_column(const T* c, int vectors) {
     prefetch<Into>(bytes + size - 1);
 }
 
-// For operands with any steps, packed or in the caller's memory.
-template <class T, int Vectors, int Cols, bool Edge>
-HPC_KERNEL void strided_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Index rows, const void* ahead) {
-    const auto column = [&] {
-        if constexpr (Edge)
-            return TileColumn<T, Vectors, SomeLanes<T>>{{0, rows - (Vectors - 1) * lanes<T>}};
-        else
-            return TileColumn<T, Vectors, AllLanes<T>>{};
-    }();
+template <class T, int Vectors, int Cols, class Column>
+void one_strided_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Column column, const void* ahead) {
     Accumulator<T, Vectors, Cols> sums;
     const auto run = [&](auto also) {
         Index left = args.k;
@@ -61,7 +59,7 @@ HPC_KERNEL void strided_tile(const TileArgs<T>& args, const T* a, const T* b, T*
     if (ahead == nullptr) {
         run([] {});
     } else {
-        for (int j = 0; j < Cols; ++j) prefetch_column<Cache::level1>(c + j * args.c_step, Vectors);
+        for (int j = 0; j < Cols; ++j) prefetch_column<Cache::level1>(c + args.c_ahead + j * args.c_step, Vectors);
         run([&, next = static_cast<const char*>(ahead)]() mutable {
             prefetch<Cache::level2>(next);
             next += args.ahead_step;
@@ -70,6 +68,21 @@ HPC_KERNEL void strided_tile(const TileArgs<T>& args, const T* a, const T* b, T*
     Vec<T> product[Cols][Vectors];
     sums.finish(product, args.conjugate_a, args.conjugate_b);
     update<T>(product, args.alpha, args.beta, column, c, args.c_step);
+}
+
+// For operands with any steps, packed or in the caller's memory.
+template <class T, int Vectors, int Cols, bool Edge>
+HPC_KERNEL void strided_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Index rows, const void* ahead) {
+    const auto column = [&] {
+        if constexpr (Edge)
+            return TileColumn<T, Vectors, SomeLanes<T>>{{0, rows - (Vectors - 1) * lanes<T>}};
+        else
+            return TileColumn<T, Vectors, AllLanes<T>>{};
+    }();
+    for (Index left = args.repeats;; a += args.a_next, b += args.b_next, c += args.c_next) {
+        one_strided_tile<T, Vectors, Cols>(args, a, b, c, column, ahead);
+        if (--left == 0) return;
+    }
 }
 
 // For packed operands, whose constant steps leave little but loads and multiply-adds in the loop.
@@ -95,12 +108,12 @@ HPC_KERNEL void packed_tile(const TileArgs<T>& args, const T* a, const T* b, T* 
     // C is fetched a column at a time, so that its misses never fill the queue that A's lines arrive through: first
     // into L2, and into L1 only near the end, when the stream of A can no longer push it out.
     for (int j = 0; j < cols && rounds > closing_rounds; ++j, --rounds) {
-        prefetch_column<Cache::level2>(c + j * args.c_step, Vectors);
+        prefetch_column<Cache::level2>(c + args.c_ahead + j * args.c_step, Vectors);
         round();
     }
     for (; rounds > closing_rounds; --rounds) round();
     for (int j = 0; rounds > 0; ++j, --rounds) {
-        if (j < cols) prefetch_column<Cache::level1>(c + j * args.c_step, Vectors);
+        if (j < cols) prefetch_column<Cache::level1>(c + args.c_ahead + j * args.c_step, Vectors);
         round();
     }
     for (Index left = args.k % round_steps; left > 0; --left) step();
@@ -118,16 +131,27 @@ inline constexpr int dot_tile_cols = vector_registers >= 32 ? 6 / parts<T> : 4 /
 template <class T, int Rows, int Cols>
 HPC_KERNEL void dot_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Index /*rows*/, const void* ahead) {
     ProductSum<T> sums[Cols][Rows];
-    const T* next = ahead != nullptr ? static_cast<const T*>(ahead) : a;
-    for_vectors<T>({0, args.k}, -misalignment(a), [&](Index p, auto live) {
-        Vec<T> a_vectors[Rows];
-        unroll<Rows>([&](int i) { a_vectors[i] = live.load(a + i * args.a_step + p); });
-        unroll<Cols>([&](int j) {
-            const Vec<T> b_vector = live.load(b + j * args.b_col_step + p);
-            unroll<Rows>([&](int i) { sums[j][i].add(a_vectors[i], b_vector, live); });
+    const auto run = [&](auto also) {
+        // The operand with more loads is the one to align, if k is long enough to repay a masked first step.
+        const Index start = args.k >= 32 * lanes<T> ? -misalignment(Rows >= Cols || ahead != nullptr ? a : b) : 0;
+        for_vectors<T>({0, args.k}, start, [&](Index p, auto live) {
+            Vec<T> a_vectors[Rows];
+            unroll<Rows>([&](int i) { a_vectors[i] = live.load(a + i * args.a_step + p); });
+            unroll<Cols>([&](int j) {
+                const Vec<T> b_vector = live.load(b + j * args.b_col_step + p);
+                unroll<Rows>([&](int i) { sums[j][i].add(a_vectors[i], b_vector); });
+            });
+            also(p);
         });
-        prefetch<Cache::level2>(next + p);
-    });
+    };
+    if (Rows < dot_tile_rows || ahead == nullptr) {
+        run([](Index) {});
+    } else {
+        run([&, next = static_cast<const T*>(ahead)](Index p) {
+            prefetch<Cache::level2>(next + p);
+            prefetch<Cache::level2>(next + args.a_step + p);
+        });
+    }
     constexpr int together = int(min(lanes<T>, Rows > 2 ? 4 : Rows));
     unroll<int(ceil_div(Rows, together))>([&](int group) {
         const int first = group * together;

@@ -49,7 +49,11 @@ HPC_KERNEL void triangle_tile(const TriangleArgs<T>& args, Index first, T* x, In
         }
         unroll<Vectors>([&](int v) { tile[j][v] = own[v]; });
     });
-    unroll_tile<Cols, Vectors>([&](int j, int v) { column.store(x + j * x_step, v, tile[j][v]); });
+    // The next tile reads these at once, and a masked store would make it wait.
+    if (rows == Vectors * lanes<T>)
+        walk_tile<Cols, Vectors>(x, x_step, [&](int j, int v, T* own) { store(own + v * lanes<T>, tile[j][v]); });
+    else
+        walk_tile<Cols, Vectors>(x, x_step, [&](int j, int v, T* own) { column.store(own, v, tile[j][v]); });
 }
 
 // A solve needs the earlier columns finished, and a product needs them untouched. The narrow tile comes first, where

@@ -151,7 +151,14 @@ struct AllLanes {
 template <class T>
 class SomeLanes {
 public:
-    SomeLanes(Index first, Index last) : mask_(first * parts<T>, last * parts<T>) {}
+    // A bit for each real number of the elements [first, last), as far as they lie in the first 32 bits.
+    static unsigned bits(Index first, Index last) {
+        const auto from = [](Index i) { return ~std::uint64_t{} << clamp(i * parts<T>, 0, 32); };
+        return unsigned(from(first) & ~from(last));
+    }
+
+    explicit SomeLanes(unsigned bits) : mask_(bits) {}
+    SomeLanes(Index first, Index last) : mask_(bits(first, last)) {}
 
     Vec<T> load(const T* p) const { return mask_.load(as_reals(p)); }
     Vec<T> load_padded(const T* p) const { return mask_.load_padded(as_reals(p)); }

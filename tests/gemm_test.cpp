@@ -138,26 +138,32 @@ TYPED_TEST(Gemm, SizesAroundEachBlock) {
 TYPED_TEST(Gemm, EveryRouteOfThePlanner) {
     using namespace hpc::level3;
     std::set<std::string> seen;
-    const auto visit = [&](Index m, Index n, Index k, char transa) {
+    const auto visit = [&](Index m, Index n, Index k, char transa, char transb = 'N') {
         const hpc::level3::Operand<TypeParam> a{{nullptr, transa == 'N' ? 1 : k, transa == 'N' ? m : 1}};
-        const Plan plan = plan_for<TypeParam>({m, n, k, 1, a, {{nullptr, k, 1}}, 1, nullptr, m});
-        seen.insert(std::string(plan.route == Route::dots     ? "dots"
-                                : plan.route == Route::panels ? "panels"
-                                                              : "blocks") +
+        const hpc::level3::Operand<TypeParam> b{{nullptr, transb == 'N' ? k : 1, transb == 'N' ? 1 : n}};
+        const Plan plan = plan_for<TypeParam>({m, n, k, 1, a, b, 1, nullptr, m});
+        seen.insert(std::string(std::array{"blocks", "panels", "transposed", "dots"}[int(plan.route)]) +
                     (plan.pack_a ? " a" : "") + (plan.pack_b ? " b" : "") + (plan.depth_chunks > 1 ? " k" : ""));
-        this->check(m, n, k, transa, 'N');
+        this->check(m, n, k, transa, transb);
     };
-    hpc::dispatch.caches.level2 = 64 << 10;
     const Retuned two_threads(2);
-    visit(20, 20, 20, 'N');
-    visit(20, 20, 20, 'T');
-    visit(500, 5, 300, 'T');
-    visit(7, 7, 20000, 'T');
-    visit(30, 7, 9000, 'N');
+    visit(50, 30, 20, 'N');
+    visit(50, 30, 20, 'T');
+    hpc::dispatch.caches.level2 = 64 << 10;
+    visit(30, 26, 9000, 'N');
     visit(30, 300, 200, 'N');
-    visit(hpc::dispatch.tuning.costs.pack_b_rows + 50, 170, 70, 'N');
-    EXPECT_EQ(seen,
-              (std::set<std::string>{"panels", "panels a", "panels k", "dots", "dots k", "blocks a", "blocks a b"}));
+    visit(hpc::dispatch.tuning.costs.pack_b_rows + 50, 70, 70, 'N');
+    std::set<std::string> expected{"panels", "panels a", "panels k", "blocks a", "blocks a b"};
+    // Vectors of one or two elements waste too few lanes for another direction to pay.
+    if (this->kernels.lanes >= 4) {
+        visit(500, 2, 300, 'T');
+        visit(2, 2, 90000, 'T');
+        visit(2, 500, 400, 'N');
+        visit(500, 2, 300, 'T', 'T');
+        visit(2, 700, 300, 'N', 'T');
+        expected.insert({"dots", "dots k", "dots a", "dots b", "transposed"});
+    }
+    EXPECT_EQ(seen, expected);
 }
 
 // Higham, Accuracy and Stability of Numerical Algorithms, theorem 23.2: with L levels over ordinary products of depth

@@ -25,11 +25,14 @@ unsigned equal_lanes(V a, V b) {
 
 template <class R>
 class Mask {
-    static constexpr Index count = vector_bytes / sizeof(R);
     using V = Vec<R>;
 
 public:
-    Mask(Index first, Index last) : bits_(lanes_from(first) & ~lanes_from(last)) {}
+    explicit Mask(unsigned bits) {
+        const __m256i own =
+            sizeof(R) == 4 ? _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128) : _mm256_setr_epi32(1, 1, 2, 2, 4, 4, 8, 8);
+        bits_ = _mm256_cmpeq_epi32(_mm256_set1_epi32(int(bits)) & own, own);
+    }
 
     V load(const R* p) const { return V(_mm256_maskload_ps(reinterpret_cast<const float*>(p), bits_)); }
     V load_padded(const R* p) const { return V(__m256i(load(p)) | ~bits_); }
@@ -45,12 +48,6 @@ public:
     }
 
 private:
-    static __m256i lanes_from(Index first) {
-        alignas(64) static constexpr int ramp[16] = {0, 0, 0, 0, 0, 0, 0, 0, -1, -1, -1, -1, -1, -1, -1, -1};
-        const R* middle = reinterpret_cast<const R*>(ramp + 8);
-        return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(middle - clamp(first, 0, count)));
-    }
-
     __m256i bits_;
 };
 

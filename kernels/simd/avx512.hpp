@@ -27,11 +27,10 @@ unsigned equal_lanes(V a, V b) {
 template <class R>
 class Mask {
     static constexpr bool single = sizeof(R) == 4;
-    static constexpr Index count = vector_bytes / sizeof(R);
     using V = Vec<R>;
 
 public:
-    Mask(Index first, Index last) : bits_(~0U << clamp(first, 0, count) & ~(~0U << clamp(last, 0, count))) {}
+    explicit Mask(unsigned bits) : bits_(bits) {}
 
     V load(const R* p) const { return load_over(V{}, p); }
     V load_padded(const R* p) const { return load_over(V(_mm512_set1_epi32(-1)), p); }

@@ -15,7 +15,7 @@ class Mask {
     using V = Vec<R>;
 
 public:
-    Mask(Index first, Index last) : first_(first), last_(last) {}
+    explicit Mask(unsigned bits) : bits_(bits) {}
 
     V load(const R* p) const { return choose(p, V{}); }
     V load_padded(const R* p) const { return choose(p, V{} + R(__builtin_nan(""))); }
@@ -29,7 +29,7 @@ private:
     void each_lane(Visit visit) const {
 #pragma GCC unroll 4
         for (int i = 0; i < int{vector_bytes / sizeof(R)}; ++i)
-            if (first_ <= i && i < last_) visit(i);
+            if ((bits_ >> i & 1) != 0) visit(i);
     }
     template <class Source>
     V choose(Source inside, V outside) const {
@@ -37,7 +37,7 @@ private:
         return outside;
     }
 
-    Index first_, last_;
+    unsigned bits_;
 };
 
 }  // namespace hpc::HPC_ISA

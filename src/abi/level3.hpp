@@ -16,7 +16,10 @@ HPC_INLINE void gemm(const Call& call, Layout layout, Trans transa, Trans transb
     if (by_rows(layout) && is_valid(transa) && !is_valid(transb)) [[unlikely]]
         return report(call, position_of(call, "transa"), "transb", "is not one of its options", 0, 0);
     const GemmShape shape{layout, transa, transb, m, n, k, lda, ldb, ldc};
-    if (!shape.is_bad(bad)) level3::gemm(shape.product(alpha, a, b, beta, c));
+    if (shape.is_bad(bad)) return;
+    if (const int levels = dispatch.strassen_levels.load(std::memory_order_relaxed)) [[unlikely]]
+        return level3::multiply_by_strassen(shape.product(alpha, a, b, beta, c), levels);
+    level3::multiply(shape.product(alpha, a, b, beta, c));
 }
 
 template <class T>

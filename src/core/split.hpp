@@ -49,6 +49,25 @@ inline Range share_of_band(Range cols, Band band, Index index, Index count, Inde
     return {edge(index), edge(index + 1)};
 }
 
+// The height of the next tile. A tile of one vector has too few sums to keep the pipes full, so the one before it
+// gives up a vector.
+inline Index next_height(Index rows_left, Index tallest, Index lanes) {
+    if (rows_left <= tallest) return rows_left;
+    return rows_left <= tallest + lanes && tallest > 2 * lanes ? tallest - lanes : tallest;
+}
+
+// For the same reason, the last two tiles of a row share their columns evenly.
+inline Index next_width(Index cols_left, Index widest) {
+    return cols_left <= widest ? cols_left : min(widest, (cols_left + 1) / 2);
+}
+
+// How many tiles from here on have the width that next_width gives, at least.
+inline Index alike_tiles(Index cols_left, Index widest) {
+    if (cols_left < 2 * widest) return 1;
+    const Index count = std::uint32_t(min(cols_left, 1 << 30)) / std::uint32_t(widest);
+    return count * widest == cols_left ? count : count - 1;
+}
+
 // Where a recursion halves an order of more than `unit`: on a multiple of it, so that few tiles are partly filled.
 inline Index halve(Index order, Index unit) { return max(unit, (order / 2 + unit / 2) / unit * unit); }
 

@@ -41,6 +41,8 @@ public:
         // Slivers that lie across the source's rows are packed all at once, which reads it in order.
         if (plan_.pack_b && source.row_step == 1 && b_packed_.empty()) pack_b(cols, cols, depth, b_buffer);
         Tiles<T> tiles(p_, depth, is_first, a, b);
+        // A shallow tile is over before its own C could arrive.
+        tiles.prefetch_c_from(48 / depth.size() * plan_.mr);
         const Index row_tiles = ceil_div(rows.size(), plan_.mr);
         for (Index j = wanted.begin; j < wanted.end; j += plan_.nr) {
             const Range sliver{j, min(j + plan_.nr, cols.end)};
@@ -51,7 +53,12 @@ public:
             tiles.prefetch_by(ahead.step_bytes);
             const T* fetch = plan_.prefetch ? ahead.start : nullptr;
             Index fetches_left = ahead.count;
-            for (const Range tile : Steps(rows, plan_.mr)) {
+            Range rest = rows;
+            if (const Index count = rows.size() / plan_.mr; plan_.shallow && tiles.can_repeat() && count > 1) {
+                tiles.multiply_run(a, b, {rows.begin, rows.begin + plan_.mr}, sliver, fetch, count, plan_.mr, 0);
+                rest.begin += count * plan_.mr;
+            }
+            for (const Range tile : Steps(rest, plan_.mr)) {
                 tiles.multiply(a.at(tile.begin), b.at(j), tile, sliver, fetch);
                 if (fetch != nullptr && --fetches_left > 0) fetch += ahead.tile_step;
             }
@@ -152,12 +159,12 @@ private:
 // The jc loop in parallel. A piece is one block of A times one panel of B. Each panel starts at a different block, so
 // that the threads begin by packing different ones.
 template <class T>
-bool multiply_sharing_a(const Product<T>& p, const Plan& plan, const Team& team, Index col_parts) {
-    const Index panels = col_parts * ceil_div(p.n, col_parts * plan.nc);
+bool multiply_sharing_a(const Product<T>& p, const Plan& plan, const Team& team, Grid grid) {
+    const Index panels = grid.cols * ceil_div(p.n, grid.cols * plan.nc);
     const auto panel = [&](Index i) { return share_of_band({0, p.n}, p.band, i, panels, plan.nr); };
     Index widest = 0;
     for (Index i = 0; i < panels; ++i) widest = max(widest, panel(i).size());
-    const Index mc = even_step(p.m, plan.mc, plan.mr);
+    const Index mc = even_step(p.m, min(plan.mc, ceil_div(p.m, 2 * grid.rows)), plan.mr);
     SharedBlocks<T> shared(plan, mc, p.m, team.size());
     if (!shared.has_memory()) return false;
 

@@ -1,5 +1,8 @@
 #include "src/level3/plan.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "src/runtime/pool.hpp"
 #include "src/runtime/threads.hpp"
 #include "src/runtime/workspace.hpp"
@@ -32,23 +35,48 @@ Index depth_chunks(const Product<T>& p, Index cycles) {
     return fixed_chunks(cycles, clamp(partial_sum_bytes / (p.m * p.n * Index{sizeof(T)}), 1, p.k / least_depth));
 }
 
+// Which of m, n and k the vectors should run along, for a product with a short side: each choice wastes lanes on that
+// side, or pays for transposing an operand that lies the other way.
 template <class T>
-bool suits_dots(const Product<T>& p) {
-    const bool along_k =
-        p.a.form == Form::general && p.b.form == Form::general && p.a.view.col_step == 1 && p.b.view.col_step == 1;
-    const Index lanes = kernels<T>().products.lanes;
-    // A dot tile ends in a costly fold, which a long k repays. It saves transposing A, which matters for a narrow B.
-    return along_k && p.band.is_whole() && p.k >= 12 * lanes && (p.n <= 16 || p.m <= lanes / 2);
+Route cheapest_direction(const Product<T>& p) {
+    constexpr Index short_side = 24;
+    if (min(p.m, p.n) > short_side || p.a.form != Form::general || p.b.form != Form::general || !p.band.is_whole())
+        return Route::panels;
+    const ProductKernels<T>& kernel = kernels<T>().products;
+    const auto [m, n, k] = std::array{double(p.m), double(p.n), double(p.k)};
+    const auto [mv, nv, kv] =
+        std::array{double(kernel.vectors_for(p.m)), double(kernel.vectors_for(p.n)), double(kernel.vectors_for(p.k))};
+    // In cycles. A dot tile loads more for each multiply-add, and must fold its sums at the end.
+    constexpr double step = 0.5 * parts<T>;
+    constexpr double dot_step = step + 0.25 / parts<T>;
+    constexpr double fold = 4;
+    const double transposition = kernel.lanes * (__builtin_ctz(kernel.lanes) + 2);
+    const auto outer = [&](double vectors, double cols) {
+        return k * std::max(vectors * cols * step, 4.0);
+    };  // or latency
+    const auto to_pack = [&](bool fits, Index side, double vectors) {
+        return fits ? 0 : side <= short_side ? vectors * kv * transposition : HUGE_VAL;
+    };
+
+    const double along_m = outer(mv, n) + (p.a.view.row_step == 1 ? 0 : mv * kv * transposition);
+    const double along_n = p.b.view.row_step == 1 ? outer(nv, m) + 2 * mv * nv * transposition : HUGE_VAL;
+    const double along_k = m * n * (kv * dot_step + fold) + to_pack(p.a.view.col_step == 1, p.m, mv) +
+                           to_pack(p.b.view.col_step == 1, p.n, nv);
+    return along_m <= std::min(along_n, along_k) ? Route::panels : along_n < along_k ? Route::transposed : Route::dots;
 }
 
 template <class T>
 void take_dots(const Product<T>& p, Plan& plan) {
     const ProductKernels<T>& kernel = kernels<T>().products;
     plan.route = Route::dots;
+    plan.pack_a = p.a.view.col_step != 1;
+    plan.pack_b = p.b.view.col_step != 1;
     plan.mr = kernel.dot_rows;
     plan.nr = kernel.dot_cols;
-    const Index narrow = min(p.m, p.n);
-    plan.kc = even_step(p.k, max(256, dispatch.caches.level2 / 4 / (narrow * Index{sizeof(T)})), 16);
+    const Index packed_rows = max(plan.pack_a ? p.m : 0, plan.pack_b ? p.n : 0);
+    const Index bytes_per_row =
+        packed_rows > 0 ? stack_bytes / 2 / packed_rows : max(4096, dispatch.caches.level2 / 4 / min(p.m, p.n));
+    plan.kc = even_step(p.k, bytes_per_row / Index{sizeof(T)} & -16, 16);
 }
 
 template <class T>
@@ -71,9 +99,12 @@ template <class T>
 void take_blocks(const Product<T>& p, Plan& plan) {
     const Costs& costs = dispatch.tuning.costs;
     const Index block_elements = plan.mc * plan.kc;
+    // A sliver whose columns are contiguous is nearly as good as a packed one. So is a shallow one, which stays in L1.
+    const bool repays_packing_b =
+        !plan.shallow && p.m > (p.b.view.col_step == 1 ? costs.pack_b_rows : costs.pack_b_rows / 16);
     plan.route = Route::blocks;
     plan.pack_a = p.a.form != Form::packed;
-    plan.pack_b = p.b.form != Form::packed && (is_mirrored(p.b) || p.sums != nullptr || p.m > costs.pack_b_rows);
+    plan.pack_b = p.b.form != Form::packed && (is_mirrored(p.b) || p.sums != nullptr || repays_packing_b);
     // The block of A keeps its area: a short A may be deep, and a shallow one tall.
     const Index deepest = plan.pack_b ? plan.kc : clamp(block_elements / round_up(p.m, plan.mr), plan.kc, 8 * plan.kc);
     plan.kc = even_step(p.k, deepest, 4);
@@ -83,8 +114,8 @@ void take_blocks(const Product<T>& p, Plan& plan) {
 template <class T>
 Plan starting_plan(const Product<T>& p) {
     const Blocks& sizes = blocks<T>();
-    return {Route::panels, must_pack_a(p), false,    false, sizes.mr,     sizes.nr,
-            sizes.kc,      sizes.mc,       sizes.nc, 1,     cycles_for(p)};
+    return {Route::panels, must_pack_a(p), false,    false,    p.k <= 32, sizes.mr,
+            sizes.nr,      sizes.kc,       sizes.mc, sizes.nc, 1,         cycles_for(p)};
 }
 
 }  // namespace
@@ -101,19 +132,26 @@ Plan plan_for(const Product<T>& p) {
         return plan;
     }
     const Index footprint = ((p.m + p.n) * p.k + p.m * p.n) * size;
-    plan.prefetch = footprint > level2 * 4 / 4;
+    plan.prefetch = footprint > level2;
     plan.depth_chunks = depth_chunks(p, plan.cycles);
-    const bool small = footprint <= level2 * 2 / 4 && (!is_mirrored(p.b) || p.k <= 32);
-    if (suits_dots(p)) {
+    const bool small = footprint <= level2 && (!is_mirrored(p.b) || p.k <= 32);
+    const Route direction = cheapest_direction(p);
+    if (direction == Route::dots) {
         take_dots(p, plan);
+    } else if (direction == Route::transposed) {
+        plan.route = direction;
+        plan.pack_a = false;
+        plan.kc = even_step(p.k, small ? plan.kc : costs.streams);
     } else if (small) {
-        plan.pack_a = plan.pack_a || (p.a.form == Form::general && p.n > 1000);
         take_panels(p, plan);
-    } else if (p.n <= costs.pack_a_cols && !is_mirrored(p.b)) {
+    } else if (p.n <= costs.pack_a_cols && !plan.pack_a && !is_mirrored(p.b)) {
         // A is read once, from memory: a few of its columns at a time, from top to bottom.
-        if (!plan.pack_a && p.a.form == Form::general && p.m > 4 * plan.mr) plan.kc = costs.streams * (p.n > 8 ? 2 : 1);
+        if (p.a.form == Form::general && p.m > 4 * plan.mr) plan.kc = costs.streams;
+        // With one tile to a panel, the hardware alone follows the columns better.
+        plan.prefetch = p.n > plan.nr;
         take_panels(p, plan);
     } else {
+        plan.prefetch = !plan.shallow || footprint > costs.near_bytes;
         take_blocks(p, plan);
     }
     return plan;

@@ -7,15 +7,17 @@
 namespace hpc::level3 {
 
 enum class Route : char {
-    blocks,  // Goto's loops: a block of A stays in L2 while slivers of B pass through L1
-    panels,  // one panel of A at a time meets all of a small B; no workspace
-    dots,    // dot products along k, on the caller's memory
+    blocks,      // Goto's loops: a block of A stays in L2 while slivers of B pass through L1
+    panels,      // one panel of A at a time meets all of a small B; no workspace
+    transposed,  // the same with vectors along the rows of C, for when its columns are too short to fill them
+    dots,        // vectors along k
 };
 
 struct Plan {
     Route route;
     bool pack_a, pack_b;
     bool prefetch;  // the operands are too large to be in the cache already
+    bool shallow;   // k is so short that a tile costs little more than its loads and stores of C
     Index mr, nr, kc, mc, nc;
     Index depth_chunks;  // k is cut into this many parts, whose products are added at the end
     Index cycles;

@@ -12,6 +12,7 @@ template <class T>
 void multiply_cell(const Product<T>& p, const Plan& plan, const Cell& cell) {
     switch (plan.route) {
         case Route::panels: return multiply_by_panels(p, plan, cell);
+        case Route::transposed: return multiply_transposed(p, plan, cell);
         case Route::dots: return multiply_by_dots(p, plan, cell);
         case Route::blocks: return multiply_by_blocks(p, plan, cell);
     }
@@ -24,10 +25,11 @@ template <class T>
     const Workspace partial((plan.depth_chunks - 1) * ld * p.n * sizeof(T));
     const Index chunks = partial.failed() ? 1 : plan.depth_chunks;
     const Team team(plan.cycles);
-    const Grid grid = grid_for(p.m, p.n, plan, ceil_div(team.size(), chunks));
+    if (team.size() == 1 && chunks == 1) return multiply_cell(p, plan, {{0, p.m}, {0, p.n}, {0, p.k}});
+    const Grid grid = grid_for(p.band.is_whole() ? p.m : p.m / 2, p.n, plan, ceil_div(team.size(), chunks));
     const bool shares_a =
         plan.route == Route::blocks && plan.pack_a && chunks == 1 && grid.cols > 1 && p.m > plan.mc * 1;
-    if (shares_a && multiply_sharing_a(p, plan, team, grid.cols)) return;
+    if (shares_a && multiply_sharing_a(p, plan, team, grid)) return;
 
     const Index row_unit =
         p.a.form == Form::packed ? plan.mr : max(kernels<T>().products.lanes, cache_line / sizeof(T));
@@ -95,7 +97,31 @@ void scale(Index m, Index n, T beta, T* c, Index ldc, Band band) {
 }
 
 template <class T>
-void multiply(const Product<T>& p) {
+void multiply_small(const Product<T>& p) {
+    const ProductKernels<T>& kernel = kernels<T>().products;
+    alignas(cache_line) T buffer[stack_bytes / sizeof(T)];
+    const T* a = p.a.view.data;
+    TileArgs<T> args = tile_args(p, p.a.view.col_step);
+    if (p.a.view.row_step != 1) {
+        args.a_step = kernel.vectors_for(p.m) * kernel.lanes;
+        kernel.pack(p.m, p.k, p.a.view, buffer, args.a_step, 0);
+        a = buffer;
+    }
+    for (Index i = 0, height = 0; i < p.m; i += height) {
+        height = next_height(p.m - i, blocks<T>().mr, kernel.lanes);
+        const Index widest = kernel.cols[kernel.vectors_for(height) - 1];
+        for (Index j = 0, width = 0; j < p.n; j += args.repeats * width) {
+            width = next_width(p.n - j, widest);
+            args.repeats = alike_tiles(p.n - j, widest);
+            args.b_next = width * p.b.view.row_step;
+            args.c_next = width * p.ldc;
+            kernel.tile(height, width)(args, a + i, &p.b.view(j, 0), p.c + i + j * p.ldc, height, nullptr);
+        }
+    }
+}
+
+template <class T>
+void multiply_planned(const Product<T>& p) {
     if (p.m == 0 || p.n == 0) return;
     if (p.k == 0 || p.alpha == T(0)) return scale(p.m, p.n, p.beta, p.c, p.ldc, p.band);
     if (min(p.m, p.n) == 1 && multiply_as_level2(p)) return;
@@ -110,9 +136,13 @@ template void scale(Index, Index, float, float*, Index, Band);
 template void scale(Index, Index, double, double*, Index, Band);
 template void scale(Index, Index, Complex<float>, Complex<float>*, Index, Band);
 template void scale(Index, Index, Complex<double>, Complex<double>*, Index, Band);
-template void multiply(const Product<float>&);
-template void multiply(const Product<double>&);
-template void multiply(const Product<Complex<float>>&);
-template void multiply(const Product<Complex<double>>&);
+template void multiply_small(const Product<float>&);
+template void multiply_small(const Product<double>&);
+template void multiply_small(const Product<Complex<float>>&);
+template void multiply_small(const Product<Complex<double>>&);
+template void multiply_planned(const Product<float>&);
+template void multiply_planned(const Product<double>&);
+template void multiply_planned(const Product<Complex<float>>&);
+template void multiply_planned(const Product<Complex<double>>&);
 
 }  // namespace hpc::level3

@@ -55,34 +55,39 @@ Product<T> product_into(Index m, Index n, Index k, T alpha, Operand<T> a, Operan
     return {n, m, k, alpha, b, a, beta, c.data, c.row_step, band.transposed()};
 }
 
+template <class T>
+[[gnu::always_inline]] inline TileArgs<T> tile_args(const Product<T>& p, Index a_step) {
+    return {p.k, a_step, p.b.view.col_step, p.b.view.row_step, p.ldc, p.alpha, p.beta, p.a.conjugate, p.b.conjugate};
+}
+
 // C = beta C inside the band. A beta of zero means that C is not read.
 template <class T>
 void scale(Index m, Index n, T beta, T* c, Index ldc, Band band = {});
 
 template <class T>
-void multiply(const Product<T>& product);
+void multiply_planned(const Product<T>& product);
+
+// For general operands and all of C, with A small enough for the stack.
+template <class T>
+void multiply_small(const Product<T>& product);
+
+// Products that take less time than planning them would go straight to the tiles.
+template <class T>
+[[gnu::always_inline]] inline void multiply(const Product<T>& p) {
+    constexpr Index small_side = 48;
+    const auto is_short = [](Index side) { return std::uint64_t(side - 1) < small_side / parts<T>; };
+    if (!is_short(p.m) || !is_short(p.n) || !is_short(p.k) || p.a.form != Form::general || p.b.form != Form::general ||
+        !p.band.is_whole() || p.sums != nullptr || p.alpha == T(0))
+        return multiply_planned(Product<T>(p));  // a copy: only these paths need the product in memory
+    const ProductKernels<T>& kernel = kernels<T>().products;
+    const Index vectors = kernel.vectors_for(p.m);
+    if (vectors > kernel.vectors || p.n > kernel.cols[vectors - 1] || p.a.view.row_step != 1)
+        return multiply_small(Product<T>(p));
+    kernel.tile(p.m, p.n)(tile_args(p, p.a.view.col_step), p.a.view.data, p.b.view.data, p.c, p.m, nullptr);
+}
 
 // By up to `levels` of Strassen's method, where the product is large enough to gain by them.
 template <class T>
 void multiply_by_strassen(const Product<T>& product, int levels);
-
-// gemm, for general operands and all of C. A product that is one tile goes straight to the kernel.
-template <class T>
-[[gnu::always_inline]] inline void gemm(const Product<T>& p) {
-    const ProductKernels<T>& kernel = kernels<T>().products;
-    const auto last_vector = std::uint64_t(p.m - 1) >> __builtin_ctz(kernel.lanes);
-    if (last_vector < std::uint64_t(kernel.vectors) && p.n > 0 && p.n <= kernel.cols[last_vector] && p.k > 0 &&
-        p.k <= 4 * kernel.lanes && p.a.view.row_step == 1 && !(p.alpha == T(0))) {
-        const TileArgs<T> args{p.k,    p.a.view.col_step, p.b.view.col_step, p.b.view.row_step, p.ldc, p.alpha,
-                               p.beta, p.a.conjugate,     p.b.conjugate};
-        return kernel.tile(p.m, p.n)(args, p.a.view.data, p.b.view.data, p.c, p.m, nullptr);
-    }
-    const Product<T> copy = p;  // only this path needs the product in memory
-    const int levels = dispatch.strassen_levels.load(std::memory_order_relaxed);
-    if (levels > 0)
-        multiply_by_strassen(copy, levels);
-    else
-        multiply(copy);
-}
 
 }  // namespace hpc::level3

@@ -23,10 +23,25 @@ public:
           plain_(product.band.is_whole() && product.sums == nullptr) {}
 
     void prefetch_by(Index bytes_per_step) { args_.ahead_step = bytes_per_step; }
+    void prefetch_c_from(Index rows_ahead) { args_.c_ahead = rows_ahead; }
 
     [[gnu::always_inline]] void multiply(const T* a, const T* b, Range rows, Range cols, const void* ahead) const {
         if (!plain_) return multiply_with_structure(a, b, rows, cols, ahead);
         kernel_for(rows, cols, ahead)(args_, a, b, corner(rows, cols), rows.size(), ahead);
+    }
+
+    bool can_repeat() const { return plain_; }
+
+    // `count` tiles of this shape, each `down` rows and `right` columns from the last.
+    void multiply_run(const Panels<T>& a, const Panels<T>& b, Range rows, Range cols, const void* ahead, Index count,
+                      Index down, Index right) {
+        args_.repeats = count;
+        args_.a_next = down * a.advance;
+        args_.b_next = right * b.advance;
+        args_.c_next = down + right * args_.c_step;
+        kernels<T>().products.tile(rows.size(), cols.size())(args_, a.at(rows.begin), b.at(cols.begin),
+                                                             corner(rows, cols), rows.size(), ahead);
+        args_.repeats = 1;
     }
 
 private:
@@ -64,6 +79,7 @@ private:
         alignas(cache_line) T scratch[scratch_step * max_tile_cols];
         TileArgs<T> args = args_;
         args.c_step = scratch_step;
+        args.c_ahead = 0;
         args.alpha = 1;
         args.beta = 0;
         kernel_for(rows, cols, ahead)(args, a, b, scratch, rows.size(), ahead);

@@ -36,10 +36,7 @@ template <class T>
     const auto* strips = apply == Apply::inverse ? kernel.triangles.solve : kernel.triangles.multiply;
     alignas(cache_line) T staged[3 * cache_line / sizeof(T) * max_block_order];
     for (Range strip{0, rows.begin}; strip.end < rows.end;) {
-        const Index left = rows.end - strip.end;
-        const Index height = left <= tallest                                  ? left
-                             : left <= tallest + lanes && tallest > 2 * lanes ? tallest - lanes
-                                                                              : tallest;
+        const Index height = next_height(rows.end - strip.end, tallest, lanes);
         strip = {strip.end, strip.end + height};
         const Index vectors = kernel.products.vectors_for(height);
         const auto run = [&](T* first, Index step) {

@@ -10,11 +10,19 @@ namespace {
 constexpr bool measured = true;
 constexpr bool derived = false;
 
-constexpr Costs zen_costs{
-    .thread_cycles = 1500, .pack_b_rows = 400, .pack_a_cols = 48, .streams = 16, .strassen_order = 2000};
+constexpr Costs zen_costs{.thread_cycles = 1500,
+                          .pack_b_rows = 1500,
+                          .pack_a_cols = 48,
+                          .streams = 64,
+                          .near_bytes = 12 << 20,
+                          .strassen_order = 2000};
 // A mesh or a ring makes signals between cores slower, and fewer ways in L1 make unpacked operands collide sooner.
-constexpr Costs cautious_costs{
-    .thread_cycles = 2500, .pack_b_rows = 128, .pack_a_cols = 32, .streams = 16, .strassen_order = 2000};
+constexpr Costs cautious_costs{.thread_cycles = 2500,
+                               .pack_b_rows = 128,
+                               .pack_a_cols = 32,
+                               .streams = 32,
+                               .near_bytes = 1 << 20,
+                               .strassen_order = 2000};
 
 // clang-format off
 constexpr Tuning table[] = {

@@ -25,6 +25,8 @@ struct Costs {
     int pack_a_cols;
     // Columns of an unpacked A that are streamed from memory at once: about what the prefetchers can follow.
     int streams;
+    // Up to this size, data is near enough for the hardware alone to prefetch the C of a shallow product.
+    int near_bytes;
     // The least order at which a level of Strassen's method pays.
     int strassen_order;
 };

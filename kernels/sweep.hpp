@@ -1,0 +1,166 @@
+// Matrix-vector products. Any storage is a set of column segments, and several columns are swept at once.
+#pragma once
+
+#include "kernels/vector.hpp"
+
+namespace hpc::HPC_ISA {
+
+// Aligning costs a masked vector at the head, which short columns do not repay.
+template <class T>
+Index first_vector(const T* column, Range span) {
+    return span.size() >= 8 * lanes<T> ? span.begin - misalignment(column + span.begin) : span.begin;
+}
+
+struct SweepKind {
+    bool scatter, gather;
+    bool ragged = true;  // the columns' segments may differ, so each may need a mask of its own
+};
+
+// Sweeps the columns [first, first + Width). If y is `padded`, it is accessed in whole, aligned vectors.
+template <class T, int Width, SweepKind Kind>
+void sweep_group(const Sweep<T>& sweep, Index first, bool padded) {
+    using V = Vec<T>;
+    const Band band = sweep.a.band;
+    const Range cols{first, first + Width};
+    const Range span = Kind.ragged ? band.rows_of(cols).within(sweep.rows) : sweep.rows;
+    const Range common = Kind.ragged ? band.common_rows(cols).within(span) : span;
+    if (span.empty()) return;
+
+    const T* columns[Width];
+    Factor<T> factors[Width];
+    ProductSum<T> sums[Width];
+    const Index growth = Kind.ragged ? sweep.a.growth : 0;
+    const T* column = Columns<const T>{sweep.a.origin, sweep.a.step, growth, {}}.column(first);
+    Index step = sweep.a.step + growth * first;
+    unroll<Width>([&](int j) {
+        columns[j] = column;
+        column += step;
+        step += growth;
+        if (Kind.scatter) factors[j] = Factor<T>(scaled(sweep.alpha, sweep.x_cols[first + j]), sweep.conjugate_scatter);
+    });
+    T* const y = Kind.scatter ? sweep.y_rows - sweep.rows.begin : nullptr;
+    const T* const x = Kind.gather ? sweep.x_rows - sweep.rows.begin : nullptr;
+    const auto visit = [&](Index i, auto live, auto lanes_of_column) {
+        V y_vector = !Kind.scatter ? V{} : padded ? load(y + i) : live.load(y + i);
+        const V x_vector = Kind.gather ? live.load(x + i) : V{};
+        unroll<Width>([&](int j) {
+            const auto own = lanes_of_column(j);
+            const V a_vector = own.load(columns[j] + i);
+            if (Kind.scatter) y_vector = factors[j].times_plus(a_vector, y_vector, own);
+            if (Kind.gather) sums[j].add(a_vector, x_vector, own);
+        });
+        if (Kind.scatter) padded ? store(y + i, y_vector) : live.store(y + i, y_vector);
+    };
+    const auto visit_alike = [&](Index i, auto live) { visit(i, live, [&](int) { return live; }); };
+    const Index start =
+        Kind.scatter && padded ? span.begin - misalignment(y + span.begin) : first_vector(columns[0], span);
+    if constexpr (Kind.ragged) {
+        for (Index i = start; i < span.end;) {
+            if (i >= common.begin && i + lanes<T> <= common.end) {
+                for (; i + lanes<T> <= common.end; i += lanes<T>) visit_alike(i, AllLanes<T>{});
+                continue;
+            }
+            // Each column's segment is that of the last column, moved up.
+            const unsigned live = SomeLanes<T>::bits(span.begin - i, span.end - i);
+            const unsigned of_last = SomeLanes<T>::bits(cols.end - 1 - band.above - i, cols.end + band.below - i);
+            visit(i, SomeLanes<T>(live),
+                  [&](int j) { return SomeLanes<T>(live & of_last >> (Width - 1 - j) * parts<T>); });
+            i += lanes<T>;
+        }
+    } else {
+        for_vectors<T>(span, start, visit_alike);
+    }
+    if constexpr (Kind.gather) {
+        constexpr int together = int(min(Width, lanes<T>));
+        unroll<Width / together>([&](int group) {
+            V vectors[together];
+            unroll<together>([&](int j) { vectors[j] = sums[group * together + j].elements(sweep.conjugate_gather); });
+            V folded = fold_each<T>(vectors);
+            folded = imag(sweep.alpha) == 0 ? folded * real(sweep.alpha) : Factor<T>(sweep.alpha).times(folded);
+            const Strided<T> out = sweep.y_cols.from(first + group * together);
+            if (together == lanes<T> && out.step == 1) return store(out.data, load(out.data) + folded);
+            unroll<together>([&](int j) { out[j] = out[j] + element<T>(folded, j); });
+        });
+    }
+}
+
+template <class T, int Width, SweepKind Kind>
+HPC_KERNEL void sweep_from(const Sweep<T>& __restrict sweep, Index first, bool padded) {
+    for (; first + Width <= sweep.cols.end; first += Width) sweep_group<T, Width, Kind>(sweep, first, padded);
+    if constexpr (Width > 1)
+        if (first < sweep.cols.end) sweep_from<T, Width / 2, Kind>(sweep, first, padded);
+}
+
+// Each column holds one register per part for each of the two directions.
+template <class T, SweepKind Kind>
+inline constexpr int sweep_width = (Kind.scatter && Kind.gather && vector_registers < 32 ? 4 : 8) / parts<T>;
+
+template <class T, SweepKind Kind>
+void sweep_window(const Sweep<T>& sweep, bool padded) {
+    if constexpr (Kind.scatter != Kind.gather) {
+        if (sweep.a.growth == 0 && sweep.a.band.common_rows(sweep.cols).within(sweep.rows).size() == sweep.rows.size())
+            return sweep_from<T, sweep_width<T, Kind>, SweepKind{Kind.scatter, Kind.gather, false}>(
+                sweep, sweep.cols.begin, padded);
+    }
+    sweep_from<T, sweep_width<T, Kind>, Kind>(sweep, sweep.cols.begin, padded);
+}
+
+// A vector of up to `padded_elements` on the stack, which starts `shift` elements into an aligned vector.
+template <class T>
+class Padded {
+public:
+    Padded(Index size, Index shift) : span_{0, size}, data_(storage_ + shift) {}
+
+    T* data() { return data_; }
+    void fill(const T* source) {
+        each([&](Index i, auto live) { store(data_ + i, source != nullptr ? live.load(source + i) : Vec<T>{}); });
+    }
+    void copy_to(T* target) const {
+        each([&](Index i, auto live) { live.store(target + i, load(data_ + i)); });
+    }
+    void add_to(T* target) const {
+        each([&](Index i, auto live) { live.store(target + i, live.load(target + i) + load(data_ + i)); });
+    }
+
+private:
+    template <class Body>
+    void each(Body body) const {
+        for_vectors<T>(span_, storage_ - data_, body);
+    }
+
+    Range span_;
+    T* data_;
+    alignas(vector_bytes) T storage_[padded_elements<T> + lanes<T>];
+};
+
+// A load cannot take its value from a masked store in flight, and waits until the pipeline has drained. With short
+// segments that would happen in every group of columns, so y then goes through a padded copy.
+template <class T, SweepKind Kind>
+[[gnu::noinline]] void sweep_padded(const Sweep<T>& whole) {
+    Sweep<T> sweep = whole;
+    for (Index top = whole.rows.begin; top < whole.rows.end; top += padded_elements<T>) {
+        sweep.rows = {top, min(top + padded_elements<T>, whole.rows.end)};
+        sweep.cols = whole.a.band.cols_of(sweep.rows).within(whole.cols);
+        if (sweep.cols.empty()) continue;
+        T* const y = whole.y_rows + (top - whole.rows.begin);
+        Padded<T> copy(sweep.rows.size(), top - first_vector(whole.a.column(sweep.cols.begin), sweep.rows));
+        sweep.y_rows = copy.data();
+        if (Kind.gather) sweep.x_rows = whole.x_rows + (top - whole.rows.begin);
+        // Gathering adds to the real y meanwhile.
+        copy.fill(Kind.gather ? nullptr : y);
+        sweep_window<T, Kind>(sweep, true);
+        Kind.gather ? copy.add_to(y) : copy.copy_to(y);
+    }
+}
+
+template <class T, SweepKind Kind>
+void sweep_columns(const Sweep<T>& sweep) {
+    if constexpr (Kind.scatter) {
+        const Index segment = min(sweep.rows.size(), sweep.a.band.below + sweep.a.band.above + 1);
+        if (segment <= padded_elements<T> && sweep.cols.size() > 2 * sweep_width<T, Kind>)
+            return sweep_padded<T, Kind>(sweep);
+    }
+    sweep_window<T, Kind>(sweep, false);
+}
+
+}  // namespace hpc::HPC_ISA
