@@ -3,6 +3,7 @@ project(hpcblas VERSION 0.1.0 DESCRIPTION "A fast BLAS and CBLAS that is safe in
 
 option(BUILD_TESTING "Build the tests and benchmarks, which need GoogleTest and OpenBLAS" ${PROJECT_IS_TOP_LEVEL})
 option(HPCBLAS_WERROR "Treat warnings as errors" OFF)
+option(HPCBLAS_LIBBLAS "Also build the library as libblas.so.3, for a system package" OFF)
 set(HPCBLAS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -20,6 +21,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/Library.cmake)
+include(cmake/Install.cmake)
 if(BUILD_TESTING AND PROJECT_IS_TOP_LEVEL)
   enable_testing()
   add_subdirectory(tests)

@@ -1,4 +1,10 @@
-find_package(GTest REQUIRED)
+if(CMAKE_CROSSCOMPILING)
+  set(GTEST_SOURCE_DIR /usr/src/googletest CACHE PATH "GoogleTest's sources, to build for the target")
+  set(INSTALL_GTEST OFF)
+  add_subdirectory(${GTEST_SOURCE_DIR} googletest EXCLUDE_FROM_ALL)
+else()
+  find_package(GTest REQUIRED)
+endif()
 find_package(Threads REQUIRED)
 include(GoogleTest)
 
@@ -16,7 +22,7 @@ function(add_test_program name)
 endfunction()
 
 add_test_program(numerics_tests numerics_main.cpp properties_test.cpp gemm_test.cpp corners_test.cpp
-                 extensions_test.cpp planning_test.cpp stress_test.cpp)
+                 extensions_test.cpp planning_test.cpp stress_test.cpp linalg_test.cpp)
 foreach(set IN LISTS kernel_sets)
   add_test(NAME numerics.${set} COMMAND numerics_tests --gtest_brief=1)
   set_tests_properties(numerics.${set} PROPERTIES ENVIRONMENT HPCBLAS_ARCH=${set} SKIP_RETURN_CODE 77)
@@ -40,3 +46,21 @@ target_compile_definitions(host_tests PRIVATE HPCBLAS_LIBRARY="$<TARGET_FILE:hpc
                            STATIC_CALLS_PROGRAM="$<TARGET_FILE:static_calls>")
 add_dependencies(host_tests static_calls)
 gtest_discover_tests(host_tests TEST_PREFIX host.)
+
+set(MDSPAN_INCLUDE_DIR "" CACHE PATH "The reference implementation of mdspan, to test against")
+if(MDSPAN_INCLUDE_DIR)
+  add_executable(mdspan_tests mdspan_test.cpp)
+  target_include_directories(mdspan_tests SYSTEM PRIVATE ${MDSPAN_INCLUDE_DIR})
+  target_link_libraries(mdspan_tests PRIVATE hpcblas hpcblas_options GTest::gtest_main)
+  add_test(NAME mdspan COMMAND mdspan_tests)
+endif()
+
+add_executable(emulated_calls emulated_calls.cpp)
+target_link_libraries(emulated_calls PRIVATE hpcblas)
+file(GLOB programs RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/programs CONFIGURE_DEPENDS programs/test_*.py)
+foreach(file IN LISTS programs)
+  string(REGEX REPLACE "test_(.*).py" "programs.\\1" name ${file})
+  add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m pytest -q -rs -p no:cacheprovider ${file}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/programs)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT HPCBLAS_BUILD=${PROJECT_BINARY_DIR})
+endforeach()

@@ -94,6 +94,10 @@ TYPED_TEST(Gemm, EveryTileEdge) {
             this->check(m, n, 7 + (m + n) % 13);
         }
     }
+    // The same edges in Goto's loops, where a last sliver may be one column wide.
+    hpc::dispatch.caches.level2 = 64;
+    for (Index m = 1; m <= this->blocks.mr; ++m)
+        for (Index n = 1; n <= this->blocks.nr; ++n) this->check(this->blocks.mr + m, 17 * this->blocks.nr + n, 3);
     spies.expect_all_ran(spies.whole);
     spies.expect_all_ran(spies.edge);
 }

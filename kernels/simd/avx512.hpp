@@ -42,9 +42,12 @@ public:
     }
     V fma(V a, V b, V c) const {
         if constexpr (single)
-            return _mm512_mask3_fmadd_ps(a, b, c, bits_);
+            c = _mm512_mask3_fmadd_ps(a, b, c, bits_);
         else
-            return _mm512_mask3_fmadd_pd(a, b, c, bits_);
+            c = _mm512_mask3_fmadd_pd(a, b, c, bits_);
+        // Before a store with the same mask, GCC would drop this one, and the other lanes could raise flags.
+        asm("" : "+v"(c));
+        return c;
     }
 
 private:

@@ -1,0 +1,35 @@
+"""Importing this module lets threadpoolctl (3.2 or later) see and limit hpcblas."""
+
+import ctypes
+
+import threadpoolctl
+
+
+class HpcblasController(threadpoolctl.LibController):  # type: ignore[misc]
+    user_api = "blas"
+    internal_api = "hpcblas"
+    filename_prefixes = ("libhpcblas", "libblas")
+    check_symbols = ("hpcblas_get_version",)
+
+    def get_num_threads(self) -> int:
+        return int(self.dynlib.hpcblas_get_num_threads())
+
+    def set_num_threads(self, num_threads: int) -> None:
+        self.dynlib.hpcblas_set_num_threads(num_threads)
+
+    def get_version(self) -> str | None:
+        return self._text("hpcblas_get_version")
+
+    def set_additional_attributes(self) -> None:
+        self.architecture = self._text("hpcblas_get_kernel_set")
+
+    def _text(self, name: str) -> str | None:
+        # threadpoolctl also tries this class on other libraries that are named libblas.
+        function = getattr(self.dynlib, name, None)
+        if function is None:
+            return None
+        function.restype = ctypes.c_char_p
+        return str(function().decode())
+
+
+threadpoolctl.register(HpcblasController)

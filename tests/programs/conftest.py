@@ -1,0 +1,21 @@
+"""Tests of the built library and command, and of other programs over them. HPCBLAS_BUILD names the build folder."""
+
+import pytest
+from harness import BUILD, LIBRARY, SYSTEM, run
+
+
+@pytest.fixture(scope="session")
+def prefix(tmp_path_factory):
+    """An installation that has been moved since."""
+    first = tmp_path_factory.mktemp("installed") / "first"
+    run("cmake", "--install", BUILD, "--prefix", first)
+    return first.rename(first.with_name("moved"))
+
+
+@pytest.fixture(scope="session")
+def only_blas(tmp_path_factory):
+    """Settings under which libblas.so.3 is hpcblas, and liblapack.so.3 is Netlib's."""
+    folder = tmp_path_factory.mktemp("libraries")
+    (folder / "libblas.so.3").symlink_to(LIBRARY)
+    (folder / "liblapack.so.3").symlink_to(SYSTEM / "lapack/liblapack.so.3")
+    return {"LD_LIBRARY_PATH": folder}

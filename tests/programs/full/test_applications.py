@@ -1,0 +1,48 @@
+"""R, Octave, HPL and ScaLAPACK."""
+
+import re
+
+import pytest
+from harness import COMMAND, SYSTEM, follow, run, served
+
+MPI = {"OMPI_ALLOW_RUN_AS_ROOT": 1, "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": 1, "OMPI_MCA_btl": "self,vader",
+       "OMPI_MCA_rmaps_base_oversubscribe": 1}
+
+
+@pytest.mark.parametrize(("heading", "routine"), [("R", "dgesv"), ("Octave", "dgetrf")])
+def test_a_system_is_solved(heading, routine, prefix, tmp_path):
+    printed = follow("using.md", heading, tmp_path, prefix)
+    assert float(re.search(r"residual (\S+)", printed)[1]) < 1e-9
+    assert routine in served(printed)
+
+
+def test_rs_handler_still_raises_and_the_library_works_afterwards():
+    script = """
+    dyn.load(La_library())
+    e <- try(.Fortran("dpotrf", "L", -1L, 0, 1L, 0L), silent = TRUE)
+    cat(e, sum(matrix(1, 300, 300) %*% matrix(1, 300, 300)) == 300^3)
+    """
+    printed = run(COMMAND, "run", "Rscript", "-e", script).stdout
+    assert "'DPOTRF' gave error code -2" in printed
+    assert printed.endswith("TRUE")
+
+
+def test_hpl_on_two_ranks(prefix, tmp_path):
+    printed = follow("using.md", "MPI", tmp_path, prefix, MPI)
+    assert {"dgemm", "dtrsm"} <= served(printed).keys()
+    assert "Success=1" in printed
+    assert re.search(r"\|\|Ax-b\|\|.*PASSED", (tmp_path / "hpccoutf.txt").read_text())
+
+
+@pytest.mark.parametrize("precision", "sdcz")
+def test_scalapack_lu_on_two_ranks(precision, tmp_path):
+    testers = SYSTEM / "scalapack/openmpi-tests"
+    data = (testers / "LU.dat").read_text()
+    grids = "2 number of process grids\n1 2 values of P\n2 1 values of Q"
+    data, count = re.subn(r"^.*number of process grids.*\n.*\n.*values of Q", grids, data, flags=re.MULTILINE)
+    assert count == 1
+    (tmp_path / "LU.dat").write_text(data)
+    done = run(COMMAND, "run", "--profile", "mpirun", "-np", "2", testers / f"x{precision}lu", cwd=tmp_path, env=MPI)
+    assert int(re.search(r"(\d+) tests completed and passed", done.stdout)[1]) > 50
+    assert " 0 tests completed and failed" in done.stdout
+    assert f"{precision}gemm" in served(done.stderr)

@@ -1,0 +1,62 @@
+"""FetchContent, the Debian package, and the code that the AArch64 build makes."""
+
+import os
+import re
+from pathlib import Path
+
+from harness import BUILD, PYTHON, ROOT, SYSTEM, follow, run
+
+AS_ROOT = [] if os.geteuid() == 0 else ["sudo"]
+
+
+def test_fetch_content(prefix, tmp_path):
+    # A repository of the working tree, so that uncommitted changes are tested too.
+    origin, project = tmp_path / "origin", tmp_path / "project"
+    run("git", "init", "-q", "-b", "main", origin)
+    git = ["git", f"--git-dir={origin}/.git", f"--work-tree={ROOT}", "-c", "user.name=test", "-c", "user.email=test@localhost"]
+    run(*git, "add", "-A")
+    run(*git, "commit", "-qm", "The working tree")
+    project.mkdir()
+    follow("using.md", "C", project, prefix)
+    follow("using.md", "Fortran", project, prefix)
+    printed = follow("using.md", "FetchContent", project, Path("/nowhere"), {"HPCBLAS_URL": origin.as_uri()})
+    assert "19 22 43 50" in printed
+    assert "1.0 2.0" in printed
+
+
+def test_the_debian_package_comes_and_goes(tmp_path):
+    def state():
+        alternatives = run("update-alternatives", "--query", f"libblas.so.3-{SYSTEM.name}").stdout
+        return alternatives, run("find", "/usr", "/etc", "-xdev", "-name", "*hpcblas*").stdout
+
+    package = run(ROOT / "dev", "package").stdout.splitlines()[-1]
+    before = state()
+    assert "hpcblas" not in before[0], "remove the installed hpcblas package first"
+    try:
+        run(*AS_ROOT, "dpkg", "-i", package)
+        assert (SYSTEM / "libblas.so.3").resolve() == SYSTEM / "hpcblas/libblas.so.3"
+        script = "import numpy as np; print((np.ones((99, 99)) @ np.ones((99, 9))).sum())"
+        done = run(PYTHON, "-c", script, env={"HPCBLAS_VERBOSE": 1})
+        assert done.stdout == "88209.0\n"
+        assert "kernel set" in done.stderr
+        assert "19 22 43 50" in follow("using.md", "C", tmp_path, Path("/usr"))
+        assert "1.0 2.0" in follow("using.md", "Fortran", tmp_path, Path("/usr"))
+        run("/usr/bin/hpcblas", "run", "true")
+    finally:
+        run(*AS_ROOT, "dpkg", "-r", "hpcblas")
+    assert state() == before
+
+
+def test_neon_inner_loops_do_not_spill():
+    code = BUILD / "aarch64/CMakeFiles/hpcblas_neon.dir/kernels/products.cpp.o"
+    listing = run("aarch64-linux-gnu-objdump", "-dC", "--no-show-raw-insn", code).stdout
+    tiles = re.findall(r"^\w+ <void hpc::neon::(packed_tile<.*?>|strided_tile<.*?false>)\(.*?:\n(.*?)\n\n", listing, re.MULTILINE | re.DOTALL)
+    assert len(tiles) > 80
+    for name, body in tiles:
+        lines = {int(address, 16): text for address, text in re.findall(r"^ *(\w+):\t(.*)$", body, re.MULTILINE)}
+        branches = {end: re.match(r"(?:b\.\w+|cbn?z\t\w+,)\s(\w+) ", text) for end, text in lines.items()}
+        loops = [[lines[at] for at in range(int(found[1], 16), end, 4)] for end, found in branches.items() if found]
+        # The k loops multiply and add, and have no branch inside.
+        inner = [loop for loop in loops if any("fmla" in i for i in loop) and not any(re.match(r"b\b|cbn?z|ret", i) for i in loop)]
+        assert inner, name
+        assert not [i for loop in inner for i in loop if re.search(r"\b[qd]\d+,.*\[sp", i)], name

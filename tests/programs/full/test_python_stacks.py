@@ -1,0 +1,40 @@
+"""conda-forge's and pip's NumPy and SciPy, in the environments that ./dev makes."""
+
+import xml.etree.ElementTree as ET
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from harness import BUILD, LIBRARY, follow, run, served
+
+STACKS = BUILD / "environments"
+
+
+@pytest.mark.parametrize("stack", ["conda", "pip"])
+def test_the_preload_serves_and_obeys_threadpoolctl(stack, prefix, tmp_path):
+    path = {"PATH": f"{STACKS / stack}/bin:{prefix}/bin:/usr/bin:/bin"}
+    calls = served(follow("using.md", "NumPy and SciPy", tmp_path, prefix, path))
+    assert calls.keys() >= {"dgemm", "dgesv", "dpotrf", "dgetrf", "dtrtrs"}
+    assert calls["dgesv"] >= 2, "solve and inv"
+    assert "[('hpcblas', 1), ('openblas', 1)]" in follow("using.md", "threadpoolctl", tmp_path, prefix, path)
+
+
+@pytest.mark.parametrize(
+    "modules",
+    [["numpy.linalg", "numpy._core.tests.test_multiarray", "-k", "linalg or dot or matmul or Dot or Matmul or inner"], ["scipy.linalg"]],
+    ids=["numpy", "scipy"],
+)
+def test_their_own_tests_gain_no_failure(modules, tmp_path):
+    def outcomes(name, env):
+        report = tmp_path / f"{name}.xml"
+        command = ["-m", "pytest", "-q", "-p", "no:cacheprovider", "-m", "not slow", f"--junitxml={report}", "--pyargs", *modules]
+        done = run(STACKS / "pip/bin/python", *command, env=env, cwd=tmp_path, status=None, timeout=3000)
+        assert done.returncode in (0, 1), done.stdout[-3000:]
+        cases = list(ET.parse(report).iter("testcase"))
+        failed = {f"{case.get('classname')}.{case.get('name')}" for case in cases if {"failure", "error"} & {c.tag for c in case}}
+        print(name, len(cases), "tests,", len(failed), "failed")
+        return len(cases), failed
+
+    with ThreadPoolExecutor(2) as pool:
+        plain, preloaded = pool.map(outcomes, ["plain", "preloaded"], [{}, {"LD_PRELOAD": LIBRARY}])
+    assert preloaded[0] == plain[0] > 400
+    assert preloaded[1] - plain[1] == set()

@@ -1,0 +1,58 @@
+import os
+import re
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("HPCBLAS_BUILD", ROOT / "build")).resolve()
+LIBRARY = BUILD / "libhpcblas.so"
+COMMAND = BUILD / "hpcblas"
+SYSTEM = Path("/usr/lib") / sysconfig.get_config_var("MULTIARCH")
+PYTHON = "/usr/bin/python3"
+KERNEL_SETS = ["portable", "avx2", "avx512"]
+OVER_OPENBLAS = {"LD_LIBRARY_PATH": SYSTEM / "openblas-pthread"}
+
+
+def environment(settings=None):
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("HPCBLAS_")}
+    return inherited | {name: str(value) for name, value in (settings or {}).items()}
+
+
+def run(*command, env=None, status=0, timeout=900, **options):
+    """Checks the exit status, unless `status` is None."""
+    words = [str(word) for word in command]
+    done = subprocess.run(
+        words, env=environment(env), capture_output=True, text=True, errors="replace", timeout=timeout, check=False, **options
+    )
+    assert status in (None, done.returncode), f"{words} gave {done.returncode}\n{done.stdout[-3000:]}\n{done.stderr[-3000:]}"
+    return done
+
+
+def kernel_set_setting(name):
+    setting = {"HPCBLAS_ARCH": name}
+    if f"kernel set: {name}" not in run(COMMAND, "info", env=setting).stdout:
+        pytest.skip(f"this CPU cannot run the kernel set {name}")
+    return setting
+
+
+def served(report):
+    """The calls by routine in the report of `hpcblas run --profile`."""
+    return {name: int(calls) for name, calls in re.findall(r"^hpcblas: (\w+) +(\d+) +[\d.]+ +[\d.]+$", report, re.MULTILINE)}
+
+
+def follow(page, heading, folder, prefix, env=None):
+    """Writes the files of a section of the manual, and runs its shell blocks. Returns all that they print."""
+    text = (ROOT / "docs" / page).read_text()
+    section = re.search(rf"^#+ {re.escape(heading)}\n(.*?)(?=^##+ |\Z)", text, re.MULTILINE | re.DOTALL)[1]
+    blocks = re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", section, re.MULTILINE | re.DOTALL)
+    for _, name, body in blocks:
+        if name:
+            (folder / name).write_text(body)
+    script = "".join(body for language, _, body in blocks if language == "sh")
+    assert script
+    settings = {"PREFIX": prefix, "PKG_CONFIG_PATH": prefix / "lib/pkgconfig", "PATH": f"{prefix}/bin:/usr/bin:/bin"}
+    done = run("bash", "-ec", script, cwd=folder, env=settings | (env or {}))
+    return done.stdout + done.stderr

@@ -1,0 +1,80 @@
+"""What the library exports, needs and executes."""
+
+import re
+
+import pytest
+from harness import BUILD, COMMAND, LIBRARY, ROOT, SYSTEM, run
+
+
+def exports(library):
+    return {line.split()[-1] for line in run("nm", "-D", "--defined-only", library).stdout.splitlines()}
+
+
+def test_it_exports_all_of_netlib_in_every_spelling():
+    ours = exports(LIBRARY)
+    netlib = {name for name in exports(SYSTEM / "blas/libblas.so.3") if not name.startswith("_")}
+    assert len(netlib) > 300
+    assert netlib <= ours
+    for name in netlib - {"CBLAS_CallFromC", "RowMajorStrg", "lsame_", "xerbla_", "xerbla_array_", "cblas_xerbla"}:
+        assert {f"scipy_{name}", f"{name}64_", f"scipy_{name}64_"} <= ours
+        assert not name.startswith("cblas_") or f"{name}_64" in ours
+
+
+def test_it_exports_only_public_names():
+    headers = [*(ROOT / "include").rglob("*.h"), BUILD / "generated/include/hpcblas/ilp64.h"]
+    declared = set(re.findall(r"(\w+)\(", "".join(header.read_text() for header in headers)))
+    plain = {re.sub(r"^scipy_|64_$", "", name) for name in exports(LIBRARY)}
+    fortran_controls = {f"openblas_{name}_" for name in ("set_num_threads", "get_num_threads", "get_num_procs", "get_parallel")}
+    assert plain - declared == {"CBLAS_CallFromC", "RowMajorStrg"} | fortran_controls
+
+
+def test_it_is_small_and_needs_only_libc_and_libm(tmp_path):
+    dynamic = run("readelf", "-d", LIBRARY).stdout
+    assert set(re.findall(r"NEEDED.*\[(.*)\]", dynamic)) == {"libc.so.6", "libm.so.6"}
+    assert "soname: [libhpcblas.so.0]" in dynamic
+    assert not re.search(r" U (abort|_?exit|__assert_fail)\b", run("nm", "-D", LIBRARY).stdout)
+    run("strip", "-o", tmp_path / "stripped.so", LIBRARY)
+    assert (tmp_path / "stripped.so").stat().st_size < 6 << 20
+
+
+@pytest.mark.parametrize("kernel_set", ["avx2", "avx512"])
+def test_wide_code_defines_no_symbol_that_plain_code_could_get(kernel_set):
+    objects = list((BUILD / f"CMakeFiles/hpcblas_{kernel_set}.dir").rglob("*.o"))
+    names = re.findall(r"^\w+ \w (\S+)$", run("nm", "--extern-only", "--defined-only", *objects).stdout, re.MULTILINE)
+    assert names
+    assert [name for name in names if f"3hpc{len(kernel_set)}{kernel_set}" not in name] == []
+
+
+@pytest.mark.parametrize(("cpu", "kernel_set"), [("Nehalem", "portable"), ("Haswell", "avx2"), ("Haswell,-xsave", "portable")])
+def test_older_cpus_meet_no_illegal_instruction(cpu, kernel_set):
+    done = run("qemu-x86_64", "-cpu", cpu, BUILD / "tests/emulated_calls", env={"HPCBLAS_ARCH": "avx512"})
+    assert done.stdout == f"{kernel_set}: right\n"
+    assert f"this CPU cannot run that kernel set; using {kernel_set}" in done.stderr
+
+
+def test_a_cpu_is_recognized_by_its_model():
+    assert "(Haswell)" in run("qemu-x86_64", "-cpu", "Haswell", COMMAND, "info").stdout
+    assert "(Zen 2/3)" in run("qemu-x86_64", "-cpu", "EPYC-Rome", COMMAND, "info").stdout
+
+
+@pytest.mark.parametrize("header", ["cblas.h", "hpcblas/blas.h"])
+def test_the_prototypes_are_current(header):
+    assert (ROOT / "include" / header).read_text() == (BUILD / "generated/current" / header).read_text(), "build update-headers"
+
+
+@pytest.mark.parametrize("language", [("cc", "-xc", "-std=c99"), ("c++", "-xc++", "-std=c++11")])
+def test_the_headers_are_standard(language, prefix):
+    source = "".join(f"#include <hpcblas/{name}.h>\n" for name in ("ilp64", "cblas", "blas", "control"))
+    source += "double f(enum CBLAS_ORDER o, blasint n, double* x) {\n"
+    source += "  return o + openblas_complex_double_real(cblas_zdotc(n, x, 1, x, 1)); }\n"
+    run(*language, "-pedantic", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", f"-I{prefix}/include", "-", input=source)
+
+
+def test_static_extents_that_disagree_do_not_compile():
+    def compile_with(depth, status):
+        source = "#include <hpcblas/linalg.hpp>\nusing namespace hpcblas;\n"
+        source += f"void f(int* p) {{ multiply_add(row_major<2, 3>(p), transpose(col_major<4, {depth}>(p)), row_major(p, 2, 4)); }}"
+        return run("c++", "-xc++", "-std=c++20", "-fsyntax-only", f"-I{ROOT}/include", "-", input=source, status=status)
+
+    compile_with(3, status=0)
+    assert "A must have as many columns as B has rows" in compile_with(5, status=1).stderr
