@@ -14,12 +14,16 @@ import matplotlib.pyplot as plt
 
 HERE = Path(__file__).resolve().parent
 PEERS = {"OpenBLAS": "openblas/lib/libopenblas.so.0", "BLIS": "blis/lib/libblis.so.4", "MKL": "mkl/lib/libmkl_rt.so.3"}
+# Without the cache size, those kernels crash on some newer CPUs.
+HASWELL = "OPENBLAS_CORETYPE=Haswell@OPENBLAS_L2_SIZE=512"
 SUITES = ["gemm-large", "gemm-small", "gemm-shapes", "level3", "level2", "level1", "factor"]
 Rates = dict[str, list[float]]
 
 
 def output(*command: object, env: dict[str, str] | None = None) -> str:
-    return subprocess.run([str(word) for word in command], env=env, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.run(
+        [str(word) for word in command], env=env, check=True, stdout=subprocess.PIPE, text=True
+    ).stdout
 
 
 def rows_of(text: str) -> list[list[str]]:
@@ -83,7 +87,9 @@ def peers(report: Report) -> None:
             each = [[row[0] / row[i] for row in rates.values() if row[i]] for i in (1, 2, 3)]
             worst = min(best, key=best.__getitem__)
             means = [geometric_mean(values) if values else "-" for values in each]
-            rows.append([suite, threads, len(best), *means, geometric_mean(best.values()), f"{best[worst]:.2f} `{worst}`"])
+            rows.append(
+                [suite, threads, len(best), *means, geometric_mean(best.values()), f"{best[worst]:.2f} `{worst}`"]
+            )
             ratios[suite] = list(best.values())
         report.ratio_plot(axis, ratios, f"speed ratio on {threads} thread(s); red is the geometric mean")
     table(rows)
@@ -91,11 +97,13 @@ def peers(report: Report) -> None:
 
 def avx2(report: Report) -> None:
     """The AVX2 kernels against OpenBLAS's Haswell kernels."""
-    libraries = [f"{report.ours}@HPCBLAS_ARCH=avx2", f"{report.peer['OpenBLAS']}@OPENBLAS_CORETYPE=Haswell"]
+    libraries = [f"{report.ours}@HPCBLAS_ARCH=avx2", f"{report.peer['OpenBLAS']}@{HASWELL}"]
     cases: dict[str, object] = {"dgemm 1000 to 2000": "dgemm NN 1000:2000:500"}
     cases |= {suite: HERE / "suites" / suite for suite in SUITES}
     ratios = {name: [a / b for a, b in report.compare(libraries, case).values()] for name, case in cases.items()}
-    table([["Suite", "Mean", "Worst"], *([name, geometric_mean(values), min(values)] for name, values in ratios.items())])
+    table(
+        [["Suite", "Mean", "Worst"], *([name, geometric_mean(values), min(values)] for name, values in ratios.items())]
+    )
     report.ratio_plot(report.axes("Both held to AVX2, one thread"), ratios, "speed ratio to OpenBLAS")
 
 
@@ -120,7 +128,9 @@ def sweeps(report: Report) -> None:
                     for case, row in report.compare(libraries, "-s", 0.003, *again).items():
                         rates[case] = [max(pair) for pair in zip(rates[case], row)]
             rows[-1].append(" ".join(map(str, falls())) or "none")
-            axis.plot(range(1, 601), [row[column] for row in rates.values()], linewidth=0.7, label=f"{column + 1} thread(s)")
+            axis.plot(
+                range(1, 601), [row[column] for row in rates.values()], linewidth=0.7, label=f"{column + 1} thread(s)"
+            )
         axis.set(title=pattern, ylim=0)
     plt.legend()
     table(rows)
@@ -146,7 +156,12 @@ def strassen(report: Report) -> None:
     names = ["No level", "One level", "Two levels", "OpenBLAS"]
     libraries = [f"{report.ours}@HPCBLAS_STRASSEN={levels}" for levels in range(3)] + [report.peer["OpenBLAS"]]
     rates = report.compare(libraries, "-r", 2, "dgemm NN 2048", "dgemm NN 4096", "dgemm NN 6144")
-    table([["Ratio to OpenBLAS", *names[:3]], *([case, *(rate / row[3] for rate in row[:3])] for case, row in rates.items())])
+    table(
+        [
+            ["Ratio to OpenBLAS", *names[:3]],
+            *([case, *(rate / row[3] for rate in row[:3])] for case, row in rates.items()),
+        ]
+    )
     axis = report.axes("Strassen's method, one thread")
     for name, line in zip(names, zip(*rates.values())):
         axis.plot(list(rates), line, marker=".", label=name)
@@ -211,7 +226,13 @@ def traffic(report: Report) -> None:
 
     def simulate(size: int, calls: int) -> int:
         log = report.build / "cachegrind.log"
-        tool = ["valgrind", "--tool=cachegrind", "--cache-sim=yes", f"--LL={simulated_bytes},16,64", f"--log-file={log}"]
+        tool = [
+            "valgrind",
+            "--tool=cachegrind",
+            "--cache-sim=yes",
+            f"--LL={simulated_bytes},16,64",
+            f"--log-file={log}",
+        ]
         output(*tool, f"--cachegrind-out-file={log}.out", report.build / "bench/anatomy", "traffic", size, calls)
         return int(re.findall(r"LLd misses: +([\d,]+)", log.read_text())[0].replace(",", ""))
 
@@ -226,12 +247,16 @@ def traffic(report: Report) -> None:
             misses, cache_bytes = simulate(size, 1) - simulate(size, 0), simulated_bytes
         for line, value in zip(lines.values(), (misses, size**3 / (8 * math.sqrt(cache_bytes / 8)), 3 * size**2 / 8)):
             line.append(value)
-    axis = report.axes("dgemm, by hardware counters" if counted else "dgemm on the AVX2 kernels, by cachegrind with 2 MiB")
+    axis = report.axes(
+        "dgemm, by hardware counters" if counted else "dgemm on the AVX2 kernels, by cachegrind with 2 MiB"
+    )
     for name, line in lines.items():
         axis.semilogy(sizes, line, marker=".", label=name)
     axis.set(xlabel="n", ylabel="cache lines")
     axis.legend()
-    table([["n", "Misses", "Ratio to the bound"], *([n, m, m / bound] for n, m, bound, _ in zip(sizes, *lines.values()))])
+    table(
+        [["n", "Misses", "Ratio to the bound"], *([n, m, m / bound] for n, m, bound, _ in zip(sizes, *lines.values()))]
+    )
 
 
 def extras(report: Report) -> None:
@@ -243,7 +268,18 @@ def extras(report: Report) -> None:
     axis.set(xlabel="speed ratio to plain gemm, or to the textbook loop", xlim=1)
 
 
-MEASUREMENTS: list[Callable[[Report], None]] = [peers, avx2, numpy, sweeps, strides, ladder, shapes, traffic, strassen, extras]
+MEASUREMENTS: list[Callable[[Report], None]] = [
+    peers,
+    avx2,
+    numpy,
+    sweeps,
+    strides,
+    ladder,
+    shapes,
+    traffic,
+    strassen,
+    extras,
+]
 
 if __name__ == "__main__":
     by_name = {measurement.__name__: measurement for measurement in MEASUREMENTS}

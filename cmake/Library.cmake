@@ -1,11 +1,20 @@
 # The shared and the static library, from one set of objects.
 
-find_path(HWLOC_INCLUDE_DIR hwloc.h)
+set(generated ${PROJECT_BINARY_DIR}/generated)
+
+# hwloc is opened at run time, so even a cross build needs only the headers, and this machine's will do.
+find_path(HWLOC_INCLUDE_DIR hwloc.h CMAKE_FIND_ROOT_PATH_BOTH)
 if(NOT HWLOC_INCLUDE_DIR)
   message(FATAL_ERROR "hpcblas needs hwloc's headers: libhwloc-dev on Debian, hwloc-devel on Fedora")
 endif()
+set(hwloc_headers ${HWLOC_INCLUDE_DIR})
+if(CMAKE_CROSSCOMPILING)
+  # Copied, so that no other header of this machine is seen.
+  file(GLOB parts ${HWLOC_INCLUDE_DIR}/hwloc.h ${HWLOC_INCLUDE_DIR}/hwloc ${HWLOC_INCLUDE_DIR}/*-linux-gnu/hwloc)
+  set(hwloc_headers ${generated}/hwloc)
+  file(COPY ${parts} DESTINATION ${hwloc_headers})
+endif()
 
-set(generated ${PROJECT_BINARY_DIR}/generated)
 include(${CMAKE_CURRENT_LIST_DIR}/GenerateAbi.cmake)
 generate_abi(${generated} abi_sources)
 add_custom_target(update-headers COMMAND ${CMAKE_COMMAND} -E copy_directory ${generated}/current ${PROJECT_SOURCE_DIR}/include)
@@ -17,6 +26,9 @@ target_include_directories(hpcblas_options INTERFACE ${PROJECT_SOURCE_DIR} ${PRO
 target_compile_definitions(hpcblas_options INTERFACE HPCBLAS_VERSION="${PROJECT_VERSION}")
 set(library_flags -O2 -fno-fast-math -ffp-contract=off -fno-tree-vectorize -fno-math-errno -fno-exceptions -fno-rtti
     -fvisibility=hidden -fvisibility-inlines-hidden -U_GLIBCXX_ASSERTIONS)
+if(HPCBLAS_SANITIZE)
+  list(APPEND library_flags -O1 -DHPC_KERNEL= -fno-sanitize-address-use-after-scope)
+endif()
 
 function(add_objects name)
   add_library(${name} OBJECT ${ARGN})
@@ -57,7 +69,7 @@ add_objects(hpcblas_drivers ${abi_sources}
   src/runtime/cpu_${cpu}.cpp src/runtime/dispatch.cpp src/runtime/pool.cpp src/runtime/profile.cpp
   src/runtime/quota.cpp src/runtime/settings.cpp src/runtime/threads.cpp src/runtime/topology.cpp
   src/runtime/tuning.cpp src/runtime/workspace.cpp)
-target_include_directories(hpcblas_drivers SYSTEM PRIVATE ${HWLOC_INCLUDE_DIR})
+target_include_directories(hpcblas_drivers SYSTEM PRIVATE ${hwloc_headers})
 
 # Linked as C and with -z defs, so that any use of the C++ runtime is an error. -z nodelete makes dlclose safe while
 # workers run, and -z now keeps the loader's lazy binding off small stacks.

@@ -53,6 +53,17 @@ struct Band {
 
 // ---- Level 3
 
+inline constexpr int max_strassen_levels = 2;
+
+// A signed sum of equally shaped blocks of one matrix, for Strassen's method.
+struct BlockSum {
+    int count;
+    Index offsets[1 << max_strassen_levels];
+    int signs[1 << max_strassen_levels];
+};
+
+static constexpr BlockSum one_block{1, {0}, {1}};
+
 // What the tiles of one block have in common. Each computes C = alpha A B + beta C, and reads no C if beta is zero.
 template <class T>
 struct TileArgs {
@@ -66,6 +77,8 @@ struct TileArgs {
     Index c_ahead = 0;     // from a tile's own C to the part of C that it prefetches
     // A strided tile can be repeated along a row or a column of C, which saves shallow ones the cost of a call.
     Index repeats = 1, a_next = 0, b_next = 0, c_next = 0;
+    // The blocks of C that packed_to_targets adds its product to.
+    const BlockSum* targets = nullptr;
 };
 
 // `ahead`, unless null, is the start of memory that later tiles will need.
@@ -84,6 +97,7 @@ struct ProductKernels {
     Tile<T> edge[max_tile_vectors][max_tile_cols];
     // The widest tile of each height, for A and B packed at exactly its size.
     Tile<T> packed[max_tile_vectors];
+    Tile<T> packed_to_targets[max_tile_vectors];
     // Tiles that are vectorized along k, by rows - 1 and columns - 1.
     Tile<T> dot[max_dot_rows][max_tile_cols];
 

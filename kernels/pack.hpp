@@ -13,7 +13,7 @@ void pack_columns(Index rows, Index depth, const T* source, Index step, T* panel
     constexpr Index columns_at_once = 8;
     for (Index first = 0; first < depth; first += columns_at_once) {
         const Index count = min(columns_at_once, depth - first);
-        const Index ahead = first + count < depth ? 1 * columns_at_once * step : 0;
+        const Index ahead = first + count < depth ? columns_at_once * step : 0;
         T* panel = panels + first * width;
         for (Index top = 0; top < rows; top += width, panel += panel_step) {
             const T* from = source + top + first * step;
@@ -31,7 +31,7 @@ void pack_columns(Index rows, Index depth, const T* source, Index step, T* panel
     }
 }
 
-// Transposes up to `lanes` rows of the source into a panel.
+// Transposes up to `lanes` rows of the source into a panel, and prefetches those that lie `ahead` of them.
 template <class T, class Lanes, class Put>
 void pack_rows(Index rows, Index depth, const T* source, Index step, Index ahead, T* panel, Index width,
                Lanes live_rows, Put put) {
@@ -60,7 +60,7 @@ void pack_with(Index rows, Index depth, View<const T> source, T* panels, Index w
     for (Index top = 0; top < rows; top += width, panels += panel_step) {
         const Index height = min(width, rows - top);
         const auto strip = [&](Index i, Index count, auto live) {
-            const Index ahead = top + i + count < rows ? 1 * count * source.row_step : 0;
+            const Index ahead = top + i + count < rows ? count * source.row_step : 0;
             pack_rows(count, depth, &source(top + i, 0), source.row_step, ahead, panels + i, width, live, put);
         };
         Index i = 0;

@@ -10,7 +10,10 @@ constinit const PerPrecision<ProductKernels> product_kernels =
         table.vectors = tallest_tile;
         unroll<tallest_tile>([&]<int V>(std::integral_constant<int, V>) {
             table.cols[V] = widest_tile<T>(V + 1);
-            if constexpr (V > 0) table.packed[V] = packed_tile<T, V + 1>;
+            if constexpr (V > 0) {
+                table.packed[V] = packed_tile<T, V + 1, false>;
+                table.packed_to_targets[V] = packed_tile<T, V + 1, true>;
+            }
             unroll<widest_tile<T>(V + 1)>([&]<int J>(std::integral_constant<int, J>) {
                 table.whole[V][J] = strided_tile<T, V + 1, J + 1, false>;
                 if constexpr (lanes < T >> 1) table.edge[V][J] = strided_tile<T, V + 1, J + 1, true>;

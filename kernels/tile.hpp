@@ -86,7 +86,7 @@ HPC_KERNEL void strided_tile(const TileArgs<T>& args, const T* a, const T* b, T*
 }
 
 // For packed operands, whose constant steps leave little but loads and multiply-adds in the loop.
-template <class T, int Vectors>
+template <class T, int Vectors, bool ToTargets>
 HPC_KERNEL void packed_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Index /*rows*/, const void* ahead) {
     constexpr int cols = widest_tile<T>(Vectors);
     constexpr int round_steps = 4;
@@ -107,19 +107,36 @@ HPC_KERNEL void packed_tile(const TileArgs<T>& args, const T* a, const T* b, T* 
     Index rounds = args.k / round_steps;
     // C is fetched a column at a time, so that its misses never fill the queue that A's lines arrive through: first
     // into L2, and into L1 only near the end, when the stream of A can no longer push it out.
-    for (int j = 0; j < cols && rounds > closing_rounds; ++j, --rounds) {
-        prefetch_column<Cache::level2>(c + args.c_ahead + j * args.c_step, Vectors);
+    const int c_columns = ToTargets ? cols * args.targets->count : cols;
+    const auto c_column = [&](int j) {
+        return ToTargets ? c + args.targets->offsets[j / cols] + j % cols * args.c_step
+                         : c + args.c_ahead + j * args.c_step;
+    };
+    for (int j = 0; j < c_columns && rounds > closing_rounds; ++j, --rounds) {
+        prefetch_column<Cache::level2>(c_column(j), Vectors);
         round();
     }
     for (; rounds > closing_rounds; --rounds) round();
     for (int j = 0; rounds > 0; ++j, --rounds) {
-        if (j < cols) prefetch_column<Cache::level1>(c + args.c_ahead + j * args.c_step, Vectors);
+        if (j < c_columns) prefetch_column<Cache::level1>(c_column(j), Vectors);
         round();
     }
     for (Index left = args.k % round_steps; left > 0; --left) step();
     Vec<T> product[cols][Vectors];
     sums.finish(product, args.conjugate_a, args.conjugate_b);
-    update<T>(product, args.alpha, args.beta, column, c, args.c_step);
+    if constexpr (ToTargets) {
+        constexpr Index height = Vectors * lanes<T>;
+        alignas(vector_bytes) T saved[cols * height];
+        walk_tile<cols, Vectors>(saved, height, [&](int j, int v, T* own) { column.store(own, v, product[j][v]); });
+        for (int t = 0; t < args.targets->count; ++t) {
+            Vec<T> again[cols][Vectors];
+            walk_tile<cols, Vectors>(saved, height, [&](int j, int v, T* own) { again[j][v] = column.load(own, v); });
+            update<T>(again, Real<T>(args.targets->signs[t]) * args.alpha, args.beta, column,
+                      c + args.targets->offsets[t], args.c_step);
+        }
+    } else {
+        update<T>(product, args.alpha, args.beta, column, c, args.c_step);
+    }
 }
 
 inline constexpr int dot_tile_rows = vector_registers >= 32 ? 4 : 2;
@@ -171,14 +188,21 @@ HPC_KERNEL void dot_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, 
 template <class T>
 HPC_KERNEL void merge(Index rows, Index cols, const T* p, Index p_step, T alpha, T beta, T* c, Index c_step,
                       Band band) {
-    for (Index j = 0; j < cols; ++j, p += p_step, c += c_step) {
-        const Range span = band.rows_of({j, j + 1}).within({0, rows});
-        if (span.empty()) continue;
-        for_vectors<T>(span, span.begin & -lanes<T>, [&](Index i, auto live) {
-            Vec<T> product[1][1] = {{live.load_padded(p + i)}};
-            update<T>(product, alpha, beta, TileColumn<T, 1, decltype(live)>{live}, c + i, 0);
-        });
-    }
+    const auto run = [&](T with_alpha, T with_beta) {
+        for (Index j = 0; j < cols; ++j, p += p_step, c += c_step) {
+            const Range span = band.rows_of({j, j + 1}).within({0, rows});
+            if (span.empty()) continue;
+            for_vectors<T>(span, span.begin & -lanes<T>, [&](Index i, auto live) {
+                Vec<T> product[1][1] = {{live.load_padded(p + i)}};
+                update<T>(product, with_alpha, with_beta, TileColumn<T, 1, decltype(live)>{live}, c + i, 0);
+            });
+        }
+    };
+    // The usual scalars get a loop without tests.
+    if (beta == T(1) && imag(alpha) == 0)
+        run(real(alpha), 1);
+    else
+        run(alpha, beta);
 }
 
 }  // namespace hpc::HPC_ISA

@@ -7,8 +7,11 @@
 #include "kernels/kernel_set.hpp"
 #include HPC_ISA_HEADER
 
-// A kernel's helpers and lambdas must all be inlined, or its accumulators would live in memory.
+// A kernel's helpers and lambdas must all be inlined, or its accumulators would live in memory. Sanitizer builds
+// do without, since checks on every unrolled copy take many minutes to compile.
+#ifndef HPC_KERNEL
 #define HPC_KERNEL [[gnu::flatten, gnu::noinline]]
+#endif
 
 namespace hpc::HPC_ISA {
 

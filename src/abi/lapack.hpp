@@ -50,6 +50,7 @@ template <class T, class Int>
 void potrf(const Call& call, Uplo uplo, Index n, T* a, Index lda, Int* info) {
     const Checks bad(call, info);
     if (bad.option("uplo", uplo) || bad.size("n", n) || bad.leading("lda", lda, n, n)) return;
+    const OneThreadIfShort serial(cycles_to_multiply<T>(n, n, n) / 6);
     *info = Int(lapack::factor_cholesky(n, view_of(a, lda, uplo == Uplo::upper)));
 }
 
@@ -74,6 +75,7 @@ void trtri(const Call& call, Uplo uplo, Diag diag, Index n, T* a, Index lda, Int
     if (bad.option("uplo", uplo) || bad.option("diag", diag) || bad.size("n", n) || bad.leading("lda", lda, n, n))
         return;
     if (diag == Diag::non_unit) *info = Int(lapack::first_zero_on_diagonal<T>(n, column_major(a, lda)));
+    const OneThreadIfShort serial(cycles_to_multiply<T>(n, n, n) / 6);
     if (*info == 0) lapack::invert(n, column_major(a, lda), uplo == Uplo::lower, diag == Diag::unit);
 }
 

@@ -19,7 +19,10 @@ void swap_rows(Index n, T* a, Index lda, Range rows, Strided<const Int> pivots, 
             const Index other = pivots[i] - 1;
             if (other == i) continue;
 #pragma GCC unroll 4
-            for (int j = 0; j < Width; ++j) std::swap(columns[i + j * lda], columns[other + j * lda]);
+            for (int j = 0; j < Width; ++j) {
+                __builtin_prefetch(columns + other + (j + Width) * lda, 1);
+                std::swap(columns[i + j * lda], columns[other + j * lda]);
+            }
         }
     };
     constexpr Index cycles_per_exchange = 2;
@@ -39,21 +42,47 @@ public:
     // Factors columns that are up to date with all those before them. Returns LAPACK's info.
     Index factor(Range cols) const {
         const Index height = m_ - cols.begin;
-        const bool is_tiny = height * cols.size() <= 400 && cols.size() <= max_panel_cols;
+        const bool is_tiny = height * cols.size() <= tiny_elements && cols.size() <= max_panel_cols;
         if (cols.size() <= leaf_cols || is_tiny) return factor_leaf(cols);
         const Index middle = cols.begin + min(halve(cols.size(), leaf_cols), height);
         const Range left{cols.begin, middle};
         const Range right{middle, cols.end};
         const Index info = factor(left);
-        update(left, right);
+        update(left, right, right);
         if (middle == m_) return info;
         const Index later_info = factor(right);
         swap(right.within({0, m_}), left);
-        return info != 0 ? info : later_info;
+        return first_of(info, later_info);
+    }
+
+    // Panel by panel, with look-ahead: while the others update the columns further right, one thread updates the next
+    // panel and factors it. Each thread stays on much the same columns from step to step.
+    Index factor_by_panels(Index n, Index width, const Team& team) const {
+        const Index steps = min(m_, n);
+        Index info = factor({0, width});
+        for (const Range panel : Steps({0, steps}, width)) {
+            const Range next{panel.end, min(panel.end + width, steps)};
+            const Range trailing{panel.end, n};
+            // Factoring a panel takes about as long as updating as many columns.
+            const Range load{trailing.begin - next.size(), n};
+            team.for_each(team.size(), [&](Index i) {
+                Range own = share(load, i, team.size(), 2).within({next.end, n});
+                if (i == 0) own = {next.begin, max(own.end, next.end)};
+                if (!own.empty()) update(panel, trailing, own);
+                if (i == 0 && !next.empty()) info = first_of(info, factor(next));
+            });
+        }
+        team.for_each(ceil_div(steps, width), [&](Index i) {
+            swap({min((i + 1) * width, steps), steps}, {i * width, min((i + 1) * width, steps)});
+        });
+        return info;
     }
 
 private:
+    static Index first_of(Index info, Index later_info) { return info != 0 ? info : later_info; }
+
     static constexpr Index leaf_cols = 8;
+    static constexpr Index tiny_elements = 400;  // fewer than would repay a call into level 3
 
     Index factor_leaf(Range cols) const {
         const Index first = cols.begin;
@@ -67,21 +96,23 @@ private:
         swap_rows<T, Int>(cols.size(), &a_(0, cols.begin), a_.col_step, rows, {pivots_, 1});
     }
 
-    // Brings `cols` up to date with a factored panel.
-    void update(Range panel, Range cols) const {
-        const View<T> top = a_.from(panel.begin, cols.begin);
-        swap(panel, cols);
-        level3::apply_left<T>(Apply::inverse, panel.size(), cols.size(), 1,
-                              {a_.from(panel.begin, panel.begin), true, false, true}, top);
-        level3::multiply<T>({m_ - panel.end,
-                             cols.size(),
-                             panel.size(),
-                             -1,
-                             {a_.from(panel.end, panel.begin)},
-                             {top.transposed()},
-                             1,
-                             &a_(panel.end, cols.begin),
-                             a_.col_step});
+    // Brings `some` of the columns up to date with a factored panel, with bits that do not depend on which.
+    void update(Range panel, Range cols, Range some) const {
+        const View<T> top = a_.from(panel.begin, cols.begin).transposed();
+        const Range part{some.begin - cols.begin, some.end - cols.begin};
+        const Triangular<T> l{a_.from(panel.begin, panel.begin), true, false, true};
+        swap(panel, some);
+        level3::apply_to_rows<T>(Apply::inverse, cols.size(), part, panel.size(), 1, l.transposed(), top);
+        level3::multiply_part<T>({m_ - panel.end,
+                                  cols.size(),
+                                  panel.size(),
+                                  -1,
+                                  {a_.from(panel.end, panel.begin)},
+                                  {top},
+                                  1,
+                                  &a_(panel.end, cols.begin),
+                                  a_.col_step},
+                                 {0, m_ - panel.end}, part);
     }
 
     Index m_;
@@ -91,7 +122,15 @@ private:
 
 template <class T, class Int>
 Index factor_lu(Index m, Index n, T* a, Index lda, Int* pivots) {
-    return m == 0 || n == 0 ? 0 : Lu<T, Int>(m, a, lda, pivots).factor({0, n});
+    if (m == 0 || n == 0) return 0;
+    const Lu<T, Int> lu(m, a, lda, pivots);
+    const Index order = min(m, n);
+    const Index cycles = cycles_to_multiply<T>(m, n, order) / 3;
+    const OneThreadIfShort serial(cycles);
+    // A tall matrix is nearly all panel, so its threads do better inside the recursion.
+    constexpr Index least_order = 192;
+    if (order < least_order || m > 4 * n) return lu.factor({0, n});
+    return lu.factor_by_panels(n, clamp(round_up(order / 10, 16), 32, 256), Team(cycles));
 }
 
 template <class T, class Int>

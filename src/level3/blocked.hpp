@@ -42,7 +42,8 @@ public:
         if (plan_.pack_b && source.row_step == 1 && b_packed_.empty()) pack_b(cols, cols, depth, b_buffer);
         Tiles<T> tiles(p_, depth, is_first, a, b);
         // A shallow tile is over before its own C could arrive.
-        tiles.prefetch_c_from(48 / depth.size() * plan_.mr);
+        constexpr Index steps_to_arrive = 48;
+        tiles.prefetch_c_from(steps_to_arrive / depth.size() * plan_.mr);
         const Index row_tiles = ceil_div(rows.size(), plan_.mr);
         for (Index j = wanted.begin; j < wanted.end; j += plan_.nr) {
             const Range sliver{j, min(j + plan_.nr, cols.end)};
@@ -161,9 +162,8 @@ private:
 template <class T>
 bool multiply_sharing_a(const Product<T>& p, const Plan& plan, const Team& team, Grid grid) {
     const Index panels = grid.cols * ceil_div(p.n, grid.cols * plan.nc);
-    const auto panel = [&](Index i) { return share_of_band({0, p.n}, p.band, i, panels, plan.nr); };
-    Index widest = 0;
-    for (Index i = 0; i < panels; ++i) widest = max(widest, panel(i).size());
+    const auto panel = [&](Index i) { return share({0, p.n}, i, panels, plan.nr); };
+    const Index widest = round_up(ceil_div(p.n, panels), plan.nr);
     const Index mc = even_step(p.m, min(plan.mc, ceil_div(p.m, 2 * grid.rows)), plan.mr);
     SharedBlocks<T> shared(plan, mc, p.m, team.size());
     if (!shared.has_memory()) return false;
@@ -178,7 +178,7 @@ bool multiply_sharing_a(const Product<T>& p, const Plan& plan, const Team& team,
                     const Index block = (piece + piece / blocks * blocks / panels) % blocks;
                     const Range rows = slab.within({slab.begin + block * mc, slab.begin + (block + 1) * mc});
                     const Range cols = panel(piece / blocks);
-                    if (cols.empty() || p.band.rows_of(cols).within(rows).empty()) continue;
+                    if (cols.empty()) continue;
                     if (worker.has_memory()) {
                         worker.multiply(shared.get(worker, block, rows, depth, plan.mr), rows, cols, depth,
                                         depth.begin == 0);

@@ -10,6 +10,9 @@
 namespace hpc::level3 {
 namespace {
 
+// Up to this depth, a tile's loads and stores of C take a tenth of its time or more.
+constexpr Index shallow_depth = 32;
+
 template <class T>
 bool is_mirrored(const Operand<T>& operand) {
     return operand.form == Form::symmetric || operand.form == Form::hermitian;
@@ -114,8 +117,8 @@ void take_blocks(const Product<T>& p, Plan& plan) {
 template <class T>
 Plan starting_plan(const Product<T>& p) {
     const Blocks& sizes = blocks<T>();
-    return {Route::panels, must_pack_a(p), false,    false,    p.k <= 32, sizes.mr,
-            sizes.nr,      sizes.kc,       sizes.mc, sizes.nc, 1,         cycles_for(p)};
+    return {Route::panels, must_pack_a(p), false,    false, p.k <= shallow_depth, sizes.mr, sizes.nr,
+            sizes.kc,      sizes.mc,       sizes.nc, 1,     cycles_for(p)};
 }
 
 }  // namespace
@@ -127,6 +130,10 @@ Plan plan_for(const Product<T>& p) {
     const Index level2 = dispatch.caches.level2;
     Plan plan = starting_plan(p);
     if (p.sums != nullptr) {
+        // Each pass over k updates several blocks of C, so there are half as many passes.
+        plan.kc *= 2;
+        plan.mc = round_up(plan.mc / 2, plan.mr);
+        plan.nc = round_up(plan.nc / 2, plan.nr);
         plan.prefetch = true;
         take_blocks(p, plan);
         return plan;
@@ -134,7 +141,7 @@ Plan plan_for(const Product<T>& p) {
     const Index footprint = ((p.m + p.n) * p.k + p.m * p.n) * size;
     plan.prefetch = footprint > level2;
     plan.depth_chunks = depth_chunks(p, plan.cycles);
-    const bool small = footprint <= level2 && (!is_mirrored(p.b) || p.k <= 32);
+    const bool small = footprint <= level2 && (!is_mirrored(p.b) || plan.shallow);
     const Route direction = cheapest_direction(p);
     if (direction == Route::dots) {
         take_dots(p, plan);
@@ -167,6 +174,9 @@ Plan plan_on_stack(const Product<T>& p) {
 // Each thread reads its rows of A and its columns of B, so the squarest blocks read least. Columns win a near tie,
 // because their threads share packed A and write no cache line in common.
 Grid grid_for(Index m, Index n, const Plan& plan, Index threads) {
+    // Reading an element of A or of B, in multiply-adds.
+    constexpr Index row_cost = 8;
+    constexpr Index column_cost = 12;
     const Index row_tiles = ceil_div(m, plan.mr);
     const Index col_tiles = ceil_div(n, plan.nr);
     Grid best{1, 1};
@@ -175,7 +185,7 @@ Grid grid_for(Index m, Index n, const Plan& plan, Index threads) {
         const Index cols = min(threads / rows, col_tiles);
         const Index height = ceil_div(m, rows);
         const Index width = ceil_div(col_tiles, cols) * plan.nr;
-        const Index cost = height * width + 8 * height + 12 * width;
+        const Index cost = height * width + row_cost * height + column_cost * width;
         if (least >= 0 && cost >= least) continue;
         least = cost;
         best = {rows, cols};

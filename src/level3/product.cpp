@@ -27,8 +27,8 @@ template <class T>
     const Team team(plan.cycles);
     if (team.size() == 1 && chunks == 1) return multiply_cell(p, plan, {{0, p.m}, {0, p.n}, {0, p.k}});
     const Grid grid = grid_for(p.band.is_whole() ? p.m : p.m / 2, p.n, plan, ceil_div(team.size(), chunks));
-    const bool shares_a =
-        plan.route == Route::blocks && plan.pack_a && chunks == 1 && grid.cols > 1 && p.m > plan.mc * 1;
+    const bool shares_a = plan.route == Route::blocks && plan.pack_a && chunks == 1 && grid.cols > 1 &&
+                          p.m > 2 * plan.mc && p.band.is_whole();
     if (shares_a && multiply_sharing_a(p, plan, team, grid)) return;
 
     const Index row_unit =
@@ -58,6 +58,14 @@ template <class T>
             kernels<T>().products.merge(p.m, cols.size(), partial_c(chunk) + cols.begin * ld, ld, 1, 1,
                                         p.c + cols.begin * p.ldc, p.ldc, p.band.from(0, cols.begin));
     });
+}
+
+template <class T>
+void execute(const Product<T>& p, const Plan& plan) {
+    if (worth_threads(plan.cycles))
+        multiply_large(p, plan);
+    else
+        multiply_cell(p, plan, {{0, p.m}, {0, p.n}, {0, p.k}});
 }
 
 // With one column or one row of C, nothing is reused, and level 2 streams the matrix better.
@@ -125,11 +133,18 @@ void multiply_planned(const Product<T>& p) {
     if (p.m == 0 || p.n == 0) return;
     if (p.k == 0 || p.alpha == T(0)) return scale(p.m, p.n, p.beta, p.c, p.ldc, p.band);
     if (min(p.m, p.n) == 1 && multiply_as_level2(p)) return;
-    const Plan plan = plan_for(p);
-    if (worth_threads(plan.cycles))
-        multiply_large(p, plan);
-    else
-        multiply_cell(p, plan, {{0, p.m}, {0, p.n}, {0, p.k}});
+    execute(p, plan_for(p));
+}
+
+template <class T>
+void multiply_part(const Product<T>& whole, Range rows, Range cols) {
+    if (rows.empty() || cols.empty()) return;
+    const Product<T> part = whole.block(rows, cols, {0, whole.k});
+    if (is_small(whole)) return multiply(part);
+    Plan plan = plan_for(whole);
+    plan.depth_chunks = 1;
+    plan.cycles = plan.cycles * (part.m * part.n * 64 / (whole.m * whole.n)) / 64;
+    execute(part, plan);
 }
 
 template void scale(Index, Index, float, float*, Index, Band);
@@ -140,6 +155,10 @@ template void multiply_small(const Product<float>&);
 template void multiply_small(const Product<double>&);
 template void multiply_small(const Product<Complex<float>>&);
 template void multiply_small(const Product<Complex<double>>&);
+template void multiply_part(const Product<float>&, Range, Range);
+template void multiply_part(const Product<double>&, Range, Range);
+template void multiply_part(const Product<Complex<float>>&, Range, Range);
+template void multiply_part(const Product<Complex<double>>&, Range, Range);
 template void multiply_planned(const Product<float>&);
 template void multiply_planned(const Product<double>&);
 template void multiply_planned(const Product<Complex<float>>&);

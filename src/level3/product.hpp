@@ -24,13 +24,6 @@ struct Operand {
     Operand from(Index i, Index p) const { return {view.from(i, p), conjugate}; }
 };
 
-// A signed sum of equally shaped blocks of one matrix, for Strassen's method.
-struct BlockSum {
-    int count;
-    Index offsets[1 << max_strassen_levels];
-    int signs[1 << max_strassen_levels];
-};
-
 struct BlockSums {
     BlockSum a, b, c;
 };
@@ -45,6 +38,19 @@ struct Product {
     Index ldc;
     Band band = {};
     const BlockSums* sums = nullptr;  // if set, each operand is a sum, and each block of C receives the product
+
+    // For general operands and all of C.
+    Product block(Range rows, Range cols, Range depth) const {
+        return {rows.size(),
+                cols.size(),
+                depth.size(),
+                alpha,
+                a.from(rows.begin, depth.begin),
+                b.from(cols.begin, depth.begin),
+                beta,
+                c + rows.begin + cols.begin * ldc,
+                ldc};
+    }
 };
 
 // The same product, with C in a view that may be row-major.
@@ -71,14 +77,23 @@ void multiply_planned(const Product<T>& product);
 template <class T>
 void multiply_small(const Product<T>& product);
 
-// Products that take less time than planning them would go straight to the tiles.
+// Some rows and columns of a general product with k > 0, with bits that do not depend on which. That lets a caller
+// divide a whole sequence of products among threads once.
 template <class T>
-[[gnu::always_inline]] inline void multiply(const Product<T>& p) {
+void multiply_part(const Product<T>& whole, Range rows, Range cols);
+
+// Whether planning the product would cost more than it could save.
+template <class T>
+[[gnu::always_inline]] inline bool is_small(const Product<T>& p) {
     constexpr Index small_side = 48;
     const auto is_short = [](Index side) { return std::uint64_t(side - 1) < small_side / parts<T>; };
-    if (!is_short(p.m) || !is_short(p.n) || !is_short(p.k) || p.a.form != Form::general || p.b.form != Form::general ||
-        !p.band.is_whole() || p.sums != nullptr || p.alpha == T(0))
-        return multiply_planned(Product<T>(p));  // a copy: only these paths need the product in memory
+    return is_short(p.m) && is_short(p.n) && is_short(p.k) && p.a.form == Form::general && p.b.form == Form::general &&
+           p.band.is_whole() && p.sums == nullptr && !(p.alpha == T(0));
+}
+
+template <class T>
+[[gnu::always_inline]] inline void multiply(const Product<T>& p) {
+    if (!is_small(p)) return multiply_planned(Product<T>(p));  // a copy: only these paths need the product in memory
     const ProductKernels<T>& kernel = kernels<T>().products;
     const Index vectors = kernel.vectors_for(p.m);
     if (vectors > kernel.vectors || p.n > kernel.cols[vectors - 1] || p.a.view.row_step != 1)

@@ -56,26 +56,16 @@ void multiply_by_strassen(const Product<T>& p, int levels) {
     if (levels == 0 || p.alpha == T(0)) return multiply(p);
 
     scale(p.m, p.n, p.beta, p.c, p.ldc);
-    const auto block = [&](Range rows, Range cols, Range depth) {
-        return Product<T>{rows.size(),
-                          cols.size(),
-                          depth.size(),
-                          p.alpha,
-                          p.a.from(rows.begin, depth.begin),
-                          p.b.from(cols.begin, depth.begin),
-                          T(1),
-                          p.c + rows.begin + cols.begin * p.ldc,
-                          p.ldc};
-    };
+    Product<T> sum = p;
+    sum.beta = 1;
     const Index m = p.m >> levels << levels;
     const Index n = p.n >> levels << levels;
     const Index k = p.k >> levels << levels;
-    constexpr BlockSum whole{1, {0}, {1}};
-    recurse(block({0, m}, {0, n}, {0, k}), {whole, whole, whole}, levels);
+    recurse(sum.block({0, m}, {0, n}, {0, k}), {one_block, one_block, one_block}, levels);
     // What does not divide evenly is a thin fringe of ordinary products.
-    multiply(block({0, m}, {0, n}, {k, p.k}));
-    multiply(block({m, p.m}, {0, n}, {0, p.k}));
-    multiply(block({0, p.m}, {n, p.n}, {0, p.k}));
+    multiply(sum.block({0, m}, {0, n}, {k, p.k}));
+    multiply(sum.block({m, p.m}, {0, n}, {0, p.k}));
+    multiply(sum.block({0, p.m}, {n, p.n}, {0, p.k}));
 }
 
 template void multiply_by_strassen(const Product<float>&, int);

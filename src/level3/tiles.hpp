@@ -20,7 +20,9 @@ public:
                 is_first ? product.beta : T(1),
                 product.a.conjugate,
                 product.b.conjugate},
-          plain_(product.band.is_whole() && product.sums == nullptr) {}
+          plain_(product.band.is_whole() && product.sums == nullptr) {
+        if (product.sums != nullptr) args_.targets = &product.sums->c;
+    }
 
     void prefetch_by(Index bytes_per_step) { args_.ahead_step = bytes_per_step; }
     void prefetch_c_from(Index rows_ahead) { args_.c_ahead = rows_ahead; }
@@ -47,18 +49,23 @@ public:
 private:
     T* corner(Range rows, Range cols) const { return product_.c + rows.begin + cols.begin * product_.ldc; }
 
-    Tile<T> kernel_for(Range rows, Range cols, const void* ahead) const {
+    bool suits_packed_tile(Range rows, Range cols, const void* ahead) const {
+        if (ahead == nullptr || args_.b_row_step != cols.size() || args_.b_col_step != 1 || args_.a_step != rows.size())
+            return false;
         const ProductKernels<T>& kernel = kernels<T>().products;
-        if (ahead != nullptr && args_.b_row_step == cols.size() && args_.b_col_step == 1 &&
-            args_.a_step == rows.size()) {
-            const Index vectors = kernel.vectors_for(rows.size());
-            if (vectors > 1 && rows.size() == vectors * kernel.lanes && cols.size() == kernel.cols[vectors - 1])
-                return kernel.packed[vectors - 1];
-        }
-        return kernel.tile(rows.size(), cols.size());
+        const Index vectors = kernel.vectors_for(rows.size());
+        return vectors > 1 && rows.size() == vectors * kernel.lanes && cols.size() == kernel.cols[vectors - 1];
     }
 
-    // A tile that the diagonal crosses, or that goes to several blocks of C, passes through a scratch tile.
+    Tile<T> kernel_for(Range rows, Range cols, const void* ahead) const {
+        const ProductKernels<T>& kernel = kernels<T>().products;
+        if (!suits_packed_tile(rows, cols, ahead)) return kernel.tile(rows.size(), cols.size());
+        return (args_.targets != nullptr ? kernel.packed_to_targets
+                                         : kernel.packed)[kernel.vectors_for(rows.size()) - 1];
+    }
+
+    // A tile that the diagonal crosses, or an edge tile that goes to several blocks of C, passes through a scratch
+    // tile.
     [[gnu::noinline]] void multiply_with_structure(const T* a, const T* b, Range all_rows, Range cols,
                                                    const void* ahead) const {
         const ProductKernels<T>& kernel = kernels<T>().products;
@@ -69,12 +76,11 @@ private:
         rows.begin = all_rows.begin + skipped;
         a += skipped;
         T* const c = corner(rows, cols);
-        if (product_.sums == nullptr && band.common_rows(cols).within(rows).size() == rows.size())
+        if (args_.targets != nullptr ? suits_packed_tile(rows, cols, ahead)
+                                     : band.common_rows(cols).within(rows).size() == rows.size())
             return kernel_for(rows, cols, ahead)(args_, a, b, c, rows.size(), ahead);
 
-        static constexpr BlockSum only_c{1, {0}, {1}};
-        const BlockSum& targets = product_.sums != nullptr ? product_.sums->c : only_c;
-        for (int t = 0; ahead != nullptr && t < targets.count; ++t) prefetch(c + targets.offsets[t], rows, cols);
+        const BlockSum& targets = args_.targets != nullptr ? *args_.targets : one_block;
         constexpr Index scratch_step = max_tile_vectors * cache_line / sizeof(T);
         alignas(cache_line) T scratch[scratch_step * max_tile_cols];
         TileArgs<T> args = args_;
@@ -86,12 +92,6 @@ private:
         for (int t = 0; t < targets.count; ++t)
             kernel.merge(rows.size(), cols.size(), scratch, scratch_step, Real<T>(targets.signs[t]) * args_.alpha,
                          args_.beta, c + targets.offsets[t], args_.c_step, band.from(rows.begin, cols.begin));
-    }
-
-    void prefetch(const T* c, Range rows, Range cols) const {
-        constexpr Index line = cache_line / sizeof(T);
-        for (Index j = 0; j < cols.size(); ++j)
-            for (Index i = 0; i < rows.size() + line; i += line) __builtin_prefetch(c + i + j * args_.c_step, 1, 2);
     }
 
     const Product<T>& product_;

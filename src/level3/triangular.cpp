@@ -7,9 +7,11 @@
 namespace hpc::level3 {
 namespace {
 
+// A strip of this many columns fills half of L1.
 constexpr Index max_block_order = 128;
+constexpr Index widest_in_place = 32;
 
-// For one or two rows of X, and for a diagonal that must be divided by.
+// For one row of X, and for a diagonal that must be divided by.
 template <class T>
 void apply_by_rows(Apply apply, Index m, Index n, T alpha, const Triangular<T>& a, View<T> x) {
     const bool column_major = a.view.row_step == 1;
@@ -43,7 +45,7 @@ template <class T>
             strips[vectors - 1](args, reversed ? first + (n - 1) * step : first, reversed ? -step : step, height);
         };
         const View<T> source = x.from(strip.begin, 0);
-        if (x.row_step == 1 && n <= 32) {
+        if (x.row_step == 1 && n <= widest_in_place) {
             run(source.data, x.col_step);
             continue;
         }
@@ -74,23 +76,28 @@ template <class T>
                 [=, lower = a.lower](Range rows) { apply_to_strips(apply, args, lower, x, rows); });
 }
 
-// Two triangles and the rectangle between them, which is a gemm.
+// Two triangles and the rectangle between them, which is a gemm. Only `rows` of X are computed, but every choice is
+// made for all m of them.
 template <class T>
-void recurse(Apply apply, Index m, Index n, T alpha, const Triangular<T>& a, View<T> x) {
+void recurse(Apply apply, Index m, Range rows, Index n, T alpha, const Triangular<T>& a, View<T> x) {
     // With few rows the strips are short and slow, so more of the work is left to gemm.
-    if (n <= (m >= 2 * kernels<T>().products.lanes ? max_block_order : 32))
-        return apply_diagonal_block(apply, m, n, alpha, a, x);
+    if (n <= (m >= 2 * kernels<T>().products.lanes ? max_block_order : max_block_order / 4))
+        return apply_diagonal_block(apply, rows.size(), n, alpha, a, x.from(rows.begin, 0));
     const Index middle = halve(n, 16);
     // The columns of `dependent` need those of `free`.
     const Range free = a.lower ? Range{middle, n} : Range{0, middle};
     const Range dependent = a.lower ? Range{0, middle} : Range{middle, n};
     const auto half = [&](Range cols, T factor) {
-        recurse(apply, m, cols.size(), factor, a.from(cols.begin), x.from(0, cols.begin));
+        recurse(apply, m, rows, cols.size(), factor, a.from(cols.begin), x.from(0, cols.begin));
     };
     const auto couple = [&](T factor, T beta) {
-        multiply(product_into<T>(m, dependent.size(), free.size(), factor, {x.from(0, free.begin)},
-                                 {a.view.from(free.begin, dependent.begin).transposed(), a.conjugate}, beta,
-                                 x.from(0, dependent.begin)));
+        const Product<T> product = product_into<T>(m, dependent.size(), free.size(), factor, {x.from(0, free.begin)},
+                                                   {a.view.from(free.begin, dependent.begin).transposed(), a.conjugate},
+                                                   beta, x.from(0, dependent.begin));
+        if (x.row_step == 1)
+            multiply_part(product, rows, {0, product.n});
+        else
+            multiply_part(product, {0, product.m}, rows);
     };
     if (apply == Apply::inverse) {
         half(free, alpha);
@@ -106,18 +113,27 @@ void recurse(Apply apply, Index m, Index n, T alpha, const Triangular<T>& a, Vie
 }  // namespace
 
 template <class T>
-void apply_right(Apply apply, Index m, Index n, T alpha, const Triangular<T>& a, View<T> x) {
-    if (m == 0 || n == 0) return;
-    if (alpha == T(0))
-        return x.row_step == 1 ? scale(m, n, alpha, x.data, x.col_step) : scale(n, m, alpha, x.data, x.row_step);
+void apply_to_rows(Apply apply, Index m, Range rows, Index n, T alpha, const Triangular<T>& a, View<T> x) {
+    if (rows.empty() || n == 0) return;
     if (m == 1) return apply_by_rows(apply, m, n, alpha, a, x);
-    recurse(apply, m, n, alpha, a, x);
+    // With enough rows for each, threads keep their own from start to end. Otherwise they share each step.
+    if (const Index cycles = cycles_to_multiply<T>(rows.size(), n, n) / 2;
+        n > max_block_order && worth_threads(cycles)) {
+        const Index least_rows = 2 * blocks<T>().mr;
+        if (const Team team(cycles); team.size() > 1 && rows.size() >= team.size() * least_rows) {
+            return team.for_each(team.size(), [&](Index i) {
+                recurse(apply, m, share(rows, i, team.size(), cache_line / sizeof(T)), n, alpha, a, x);
+            });
+        }
+    }
+    recurse(apply, m, rows, n, alpha, a, x);
 }
 
-template void apply_right(Apply, Index, Index, float, const Triangular<float>&, View<float>);
-template void apply_right(Apply, Index, Index, double, const Triangular<double>&, View<double>);
-template void apply_right(Apply, Index, Index, Complex<float>, const Triangular<Complex<float>>&, View<Complex<float>>);
-template void apply_right(Apply, Index, Index, Complex<double>, const Triangular<Complex<double>>&,
-                          View<Complex<double>>);
+template void apply_to_rows(Apply, Index, Range, Index, float, const Triangular<float>&, View<float>);
+template void apply_to_rows(Apply, Index, Range, Index, double, const Triangular<double>&, View<double>);
+template void apply_to_rows(Apply, Index, Range, Index, Complex<float>, const Triangular<Complex<float>>&,
+                            View<Complex<float>>);
+template void apply_to_rows(Apply, Index, Range, Index, Complex<double>, const Triangular<Complex<double>>&,
+                            View<Complex<double>>);
 
 }  // namespace hpc::level3

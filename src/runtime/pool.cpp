@@ -96,6 +96,16 @@ void* worker_main(void* argument) {
     }
 }
 
+// A new thread often starts on its creator's CPU, and shares it for milliseconds before the scheduler notices.
+void move_off_this_cpu(pthread_t thread) {
+    cpu_set_t allowed;
+    if (pthread_getaffinity_np(thread, sizeof allowed, &allowed) != 0) return;
+    cpu_set_t others = allowed;
+    CPU_CLR(sched_getcpu(), &others);
+    if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
+        pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+}
+
 bool start_worker(Seat& seat) {
     // The thread inherits this mask. Faults stay unblocked, or they would kill the host without its handler.
     sigset_t blocked;
@@ -112,6 +122,7 @@ bool start_worker(Seat& seat) {
     pthread_sigmask(SIG_SETMASK, &previous, nullptr);
     if (started) {
         pthread_setname_np(thread, "hpcblas-worker");
+        move_off_this_cpu(thread);
         pthread_detach(thread);
     }
     return started;

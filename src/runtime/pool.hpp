@@ -4,6 +4,7 @@
 
 #include "src/core/split.hpp"
 #include "src/runtime/dispatch.hpp"
+#include "src/runtime/threads.hpp"
 
 namespace hpc {
 
@@ -70,6 +71,26 @@ void in_parallel(Range range, Index unit, Index cycles, const Work& work) {
     const Index count = team.size();
     team.for_each(count, [=](Index piece) { work(share(range, piece, count, unit)); });
 }
+
+// A factorization is a chain of steps that each read what the last one wrote. Handing that from core to core costs
+// more than threads gain, unless the whole is long.
+class OneThreadIfShort {
+public:
+    explicit OneThreadIfShort(Index cycles) {
+        if (!worth_threads(2 * cycles) || worth_threads(cycles / handovers)) return;
+        previous_ = local_thread_limit();
+        set_local_thread_limit(1);
+    }
+    ~OneThreadIfShort() {
+        if (previous_ >= 0) set_local_thread_limit(previous_);
+    }
+    OneThreadIfShort(const OneThreadIfShort&) = delete;
+    OneThreadIfShort& operator=(const OneThreadIfShort&) = delete;
+
+private:
+    static constexpr Index handovers = 24;
+    int previous_ = -1;
+};
 
 // The most threads that any one call has been split for since the last time this was asked.
 int take_widest_team();

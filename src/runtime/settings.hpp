@@ -7,7 +7,6 @@
 namespace hpc {
 
 inline constexpr int max_threads = 256;
-inline constexpr int max_strassen_levels = 2;
 
 struct ThreadSetting {
     int count;             // 0 if none is set

@@ -18,7 +18,7 @@ constexpr Costs zen_costs{.thread_cycles = 1500,
                           .strassen_order = 2000};
 // A mesh or a ring makes signals between cores slower, and fewer ways in L1 make unpacked operands collide sooner.
 constexpr Costs cautious_costs{.thread_cycles = 2500,
-                               .pack_b_rows = 128,
+                               .pack_b_rows = 256,
                                .pack_a_cols = 32,
                                .streams = 32,
                                .near_bytes = 1 << 20,

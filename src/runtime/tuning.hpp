@@ -1,4 +1,4 @@
-// Every number that is tuned for a CPU.
+// The numbers that differ from CPU to CPU.
 #pragma once
 
 #include <span>
@@ -19,7 +19,8 @@ using BlocksFor = Blocks;
 struct Costs {
     // Cycles that each further thread adds to a call. Work of W cycles is done soonest by sqrt(W / this) threads.
     int thread_cycles;
-    // B is packed for more rows of C than this. With fewer, the copy costs more than it saves.
+    // B is packed for more rows of C than this, or than a sixteenth of it if B is transposed. With fewer, the copy
+    // costs more than it saves.
     int pack_b_rows;
     // A is packed for more columns of C than this.
     int pack_a_cols;

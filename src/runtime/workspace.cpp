@@ -61,7 +61,7 @@ int take_slot() {
 }  // namespace
 
 bool Workspace::acquire(Index bytes) {
-    bytes_ = round_up(bytes, huge_page);
+    bytes_ = round_up(bytes + 2 * margin, huge_page);
     slot_ = take_slot();
     if (slot_ < 0) return (memory_ = map(bytes_)) != nullptr;
     Slot& slot = slots[slot_];

@@ -21,10 +21,13 @@ public:
     // The contents are whatever an earlier call left.
     template <class T>
     T* as() const {
-        return static_cast<T*>(memory_);
+        return static_cast<T*>(memory_) + (memory_ != nullptr ? margin / sizeof(T) : 0);
     }
 
 private:
+    // At both ends. A masked load that reaches into an unmapped page is slow, and faults under qemu 7.
+    static constexpr Index margin = 64;
+
     bool acquire(Index bytes);
     void release() const;
 

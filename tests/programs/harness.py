@@ -25,9 +25,18 @@ def run(*command, env=None, status=0, timeout=900, **options):
     """Checks the exit status, unless `status` is None."""
     words = [str(word) for word in command]
     done = subprocess.run(
-        words, env=environment(env), capture_output=True, text=True, errors="replace", timeout=timeout, check=False, **options
+        words,
+        env=environment(env),
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=timeout,
+        check=False,
+        **options,
     )
-    assert status in (None, done.returncode), f"{words} gave {done.returncode}\n{done.stdout[-3000:]}\n{done.stderr[-3000:]}"
+    assert status in (None, done.returncode), (
+        f"{words} gave {done.returncode}\n{done.stdout[-3000:]}\n{done.stderr[-3000:]}"
+    )
     return done
 
 
@@ -40,7 +49,9 @@ def kernel_set_setting(name):
 
 def served(report):
     """The calls by routine in the report of `hpcblas run --profile`."""
-    return {name: int(calls) for name, calls in re.findall(r"^hpcblas: (\w+) +(\d+) +[\d.]+ +[\d.]+$", report, re.MULTILINE)}
+    return {
+        name: int(calls) for name, calls in re.findall(r"^hpcblas: (\w+) +(\d+) +[\d.]+ +[\d.]+$", report, re.MULTILINE)
+    }
 
 
 def follow(page, heading, folder, prefix, env=None):

@@ -24,7 +24,9 @@ def test_it_exports_only_public_names():
     headers = [*(ROOT / "include").rglob("*.h"), BUILD / "generated/include/hpcblas/ilp64.h"]
     declared = set(re.findall(r"(\w+)\(", "".join(header.read_text() for header in headers)))
     plain = {re.sub(r"^scipy_|64_$", "", name) for name in exports(LIBRARY)}
-    fortran_controls = {f"openblas_{name}_" for name in ("set_num_threads", "get_num_threads", "get_num_procs", "get_parallel")}
+    fortran_controls = {
+        f"openblas_{name}_" for name in ("set_num_threads", "get_num_threads", "get_num_procs", "get_parallel")
+    }
     assert plain - declared == {"CBLAS_CallFromC", "RowMajorStrg"} | fortran_controls
 
 
@@ -45,7 +47,9 @@ def test_wide_code_defines_no_symbol_that_plain_code_could_get(kernel_set):
     assert [name for name in names if f"3hpc{len(kernel_set)}{kernel_set}" not in name] == []
 
 
-@pytest.mark.parametrize(("cpu", "kernel_set"), [("Nehalem", "portable"), ("Haswell", "avx2"), ("Haswell,-xsave", "portable")])
+@pytest.mark.parametrize(
+    ("cpu", "kernel_set"), [("Nehalem", "portable"), ("Haswell", "avx2"), ("Haswell,-xsave", "portable")]
+)
 def test_older_cpus_meet_no_illegal_instruction(cpu, kernel_set):
     done = run("qemu-x86_64", "-cpu", cpu, BUILD / "tests/emulated_calls", env={"HPCBLAS_ARCH": "avx512"})
     assert done.stdout == f"{kernel_set}: right\n"
@@ -59,7 +63,9 @@ def test_a_cpu_is_recognized_by_its_model():
 
 @pytest.mark.parametrize("header", ["cblas.h", "hpcblas/blas.h"])
 def test_the_prototypes_are_current(header):
-    assert (ROOT / "include" / header).read_text() == (BUILD / "generated/current" / header).read_text(), "build update-headers"
+    assert (ROOT / "include" / header).read_text() == (BUILD / "generated/current" / header).read_text(), (
+        "build update-headers"
+    )
 
 
 @pytest.mark.parametrize("language", [("cc", "-xc", "-std=c99"), ("c++", "-xc++", "-std=c++11")])
@@ -67,7 +73,9 @@ def test_the_headers_are_standard(language, prefix):
     source = "".join(f"#include <hpcblas/{name}.h>\n" for name in ("ilp64", "cblas", "blas", "control"))
     source += "double f(enum CBLAS_ORDER o, blasint n, double* x) {\n"
     source += "  return o + openblas_complex_double_real(cblas_zdotc(n, x, 1, x, 1)); }\n"
-    run(*language, "-pedantic", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", f"-I{prefix}/include", "-", input=source)
+    run(
+        *language, "-pedantic", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", f"-I{prefix}/include", "-", input=source
+    )
 
 
 def test_static_extents_that_disagree_do_not_compile():

@@ -14,7 +14,10 @@ both_ways = pytest.mark.parametrize("options", [[], ["--profile"]])
 def test_help_version_and_info():
     assert all(word in run(COMMAND, "--help").stdout for word in ("info", "run", "tune"))
     assert re.fullmatch(r"hpcblas \d+\.\d+\.\d+\n", run(COMMAND, "--version").stdout)
-    assert "threads: 3 (OMP_NUM_THREADS)" in run(COMMAND, "info", env={"OMP_NUM_THREADS": 3, "OPENBLAS_NUM_THREADS": ""}).stdout
+    assert (
+        "threads: 3 (OMP_NUM_THREADS)"
+        in run(COMMAND, "info", env={"OMP_NUM_THREADS": 3, "OPENBLAS_NUM_THREADS": ""}).stdout
+    )
 
 
 @pytest.mark.parametrize(
@@ -36,7 +39,19 @@ def test_misuse_names_the_cause(words, cause):
 @both_ways
 def test_run_passes_arguments_input_and_status(options):
     words = ["a b", "$HOME;*", "", "--profile"]
-    done = run(COMMAND, "run", *options, "--", "sh", "-c", 'cat; printf "[%s]" "$@"; exit 7', "sh", *words, input="in", status=7)
+    done = run(
+        COMMAND,
+        "run",
+        *options,
+        "--",
+        "sh",
+        "-c",
+        'cat; printf "[%s]" "$@"; exit 7',
+        "sh",
+        *words,
+        input="in",
+        status=7,
+    )
     assert done.stdout == "in" + "".join(f"[{word}]" for word in words)
     assert "cannot run no-such-program" in run(COMMAND, "run", *options, "no-such-program", status=127).stderr
     run(COMMAND, "run", *options, "--", "sh", "-c", "kill -USR1 $$", status=-signal.SIGUSR1)
@@ -45,7 +60,9 @@ def test_run_passes_arguments_input_and_status(options):
 @both_ways
 def test_run_passes_signals(options):
     script = 'trap "exit 9" TERM; echo ready; while :; do sleep 0.05; done'
-    with subprocess.Popen([COMMAND, "run", *options, "--", "sh", "-c", script], stdout=subprocess.PIPE, env=environment()) as child:
+    with subprocess.Popen(
+        [COMMAND, "run", *options, "--", "sh", "-c", script], stdout=subprocess.PIPE, env=environment()
+    ) as child:
         child.stdout.readline()
         child.terminate()
         assert child.wait(60) == 9

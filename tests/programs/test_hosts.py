@@ -24,7 +24,18 @@ void xerbla_(const char* name, const int* position, size_t length) { printf("own
 
 
 def build(folder, source, *libraries):
-    run("cc", f"-I{ROOT}/include", "-xc", "-", "-xnone", "-o", folder / "program", "-Wl,--no-as-needed", *libraries, input=source)
+    run(
+        "cc",
+        f"-I{ROOT}/include",
+        "-xc",
+        "-",
+        "-xnone",
+        "-o",
+        folder / "program",
+        "-Wl,--no-as-needed",
+        *libraries,
+        input=source,
+    )
     return folder / "program"
 
 

@@ -5,8 +5,12 @@ import re
 import pytest
 from harness import COMMAND, SYSTEM, follow, run, served
 
-MPI = {"OMPI_ALLOW_RUN_AS_ROOT": 1, "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": 1, "OMPI_MCA_btl": "self,vader",
-       "OMPI_MCA_rmaps_base_oversubscribe": 1}
+MPI = {
+    "OMPI_ALLOW_RUN_AS_ROOT": 1,
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": 1,
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_rmaps_base_oversubscribe": 1,
+}
 
 
 @pytest.mark.parametrize(("heading", "routine"), [("R", "dgesv"), ("Octave", "dgetrf")])

@@ -12,7 +12,9 @@ TESTERS = SYSTEM / "lapack"
 
 def complaints(program, data, env, folder):
     """The lines that report a ratio over its threshold, or another failure."""
-    resource.setrlimit(resource.RLIMIT_STACK, (1 << 30, resource.getrlimit(resource.RLIMIT_STACK)[1]))  # xeigtstz's arrays
+    resource.setrlimit(
+        resource.RLIMIT_STACK, (1 << 30, resource.getrlimit(resource.RLIMIT_STACK)[1])
+    )  # xeigtstz's arrays
     report = run(TESTERS / program, input=(TESTERS / data).read_text(), env=env, cwd=folder).stdout
     assert "End of tests" in report, report[-2000:]
     assert "passed the threshold" in report or "failed to pass" in report, report[-2000:]
@@ -30,7 +32,11 @@ def test_linear_equations(in_front, only_blas, tmp_path):
 def test_eigenvalue_problems(only_blas, tmp_path):
     """A few of their thresholds are so tight that any change of rounding crosses them: OpenBLAS's does in six runs."""
     shared = ["nep", "sep", "se2", "svd", "glm", "gqr", "gsv", "lse"]
-    runs = [(f"xeigtst{p}", f"{name}.in") for p in "zcds" for name in shared + [p + own for own in ("sb", "sg", "bb", "ed", "gg")]]
+    runs = [
+        (f"xeigtst{p}", f"{name}.in")
+        for p in "zcds"
+        for name in shared + [p + own for own in ("sb", "sg", "bb", "ed", "gg")]
+    ]
     with ThreadPoolExecutor(2) as pool:
         found = dict(zip(runs, pool.map(lambda each: complaints(*each, only_blas, tmp_path), runs)))
     failing = {each: lines for each, lines in found.items() if lines}

@@ -20,17 +20,40 @@ def test_the_preload_serves_and_obeys_threadpoolctl(stack, prefix, tmp_path):
 
 @pytest.mark.parametrize(
     "modules",
-    [["numpy.linalg", "numpy._core.tests.test_multiarray", "-k", "linalg or dot or matmul or Dot or Matmul or inner"], ["scipy.linalg"]],
+    [
+        [
+            "numpy.linalg",
+            "numpy._core.tests.test_multiarray",
+            "-k",
+            "linalg or dot or matmul or Dot or Matmul or inner",
+        ],
+        ["scipy.linalg"],
+    ],
     ids=["numpy", "scipy"],
 )
 def test_their_own_tests_gain_no_failure(modules, tmp_path):
     def outcomes(name, env):
         report = tmp_path / f"{name}.xml"
-        command = ["-m", "pytest", "-q", "-p", "no:cacheprovider", "-m", "not slow", f"--junitxml={report}", "--pyargs", *modules]
+        command = [
+            "-m",
+            "pytest",
+            "-q",
+            "-p",
+            "no:cacheprovider",
+            "-m",
+            "not slow",
+            f"--junitxml={report}",
+            "--pyargs",
+            *modules,
+        ]
         done = run(STACKS / "pip/bin/python", *command, env=env, cwd=tmp_path, status=None, timeout=3000)
         assert done.returncode in (0, 1), done.stdout[-3000:]
         cases = list(ET.parse(report).iter("testcase"))
-        failed = {f"{case.get('classname')}.{case.get('name')}" for case in cases if {"failure", "error"} & {c.tag for c in case}}
+        failed = {
+            f"{case.get('classname')}.{case.get('name')}"
+            for case in cases
+            if {"failure", "error"} & {c.tag for c in case}
+        }
         print(name, len(cases), "tests,", len(failed), "failed")
         return len(cases), failed
 
