@@ -187,14 +187,9 @@ void traffic(std::size_t n, int calls) {
 
 int main(int argc, char** argv) {
     const std::string name = argc > 1 ? argv[1] : "";
-    if (name == "ladder")
-        ladder();
-    else if (name == "shapes")
-        shapes();
-    else if (name == "extras")
-        extras();
-    else if (name == "traffic" && argc == 4)
-        traffic(std::strtoul(argv[2], nullptr, 10), std::atoi(argv[3]));
-    else
-        return std::fputs("usage: anatomy ladder | shapes | extras | traffic SIZE CALLS\n", stderr), 2;
+    if (name == "ladder") ladder();
+    else if (name == "shapes") shapes();
+    else if (name == "extras") extras();
+    else if (name == "traffic" && argc == 4) traffic(std::strtoul(argv[2], nullptr, 10), std::atoi(argv[3]));
+    else return std::fputs("usage: anatomy ladder | shapes | extras | traffic SIZE CALLS\n", stderr), 2;
 }

@@ -78,10 +78,8 @@ private:
         return data;
     }
     void set(char* data, std::size_t place, double value) const {
-        if (is_single())
-            reinterpret_cast<float*>(data)[place] = float(value);
-        else
-            reinterpret_cast<double*>(data)[place] = value;
+        if (is_single()) reinterpret_cast<float*>(data)[place] = float(value);
+        else reinterpret_cast<double*>(data)[place] = value;
     }
     Call& fill(double rows, double cols, bool dominant) {
         const std::size_t parts = is_complex() ? 2 : 1;
@@ -199,8 +197,7 @@ std::string draw(std::string text, std::mt19937& random) {
     for (std::smatch found; std::regex_search(text, found, choice);) {
         const double fraction = double(random()) * 0x1p-32;
         std::string drawn;
-        if (found[1].matched)
-            drawn = found.str(1)[std::size_t(fraction * double(found.length(1)))];
+        if (found[1].matched) drawn = found.str(1)[std::size_t(fraction * double(found.length(1)))];
         else
             drawn = std::to_string(
                 long(std::stod(found[2]) * std::pow((std::stod(found[3]) + 1) / std::stod(found[2]), fraction)));

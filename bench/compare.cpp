@@ -99,10 +99,8 @@ double measure_in_child(const Options& options, const std::string& library, cons
         for (std::string name, value; std::getline(parts, name, '=') && std::getline(parts, value, '@');)
             setenv(name.c_str(), value.c_str(), 1);
         void* handle = dlopen(path.c_str(), RTLD_LAZY);
-        if (handle == nullptr)
-            std::cerr << "\ncompare: " << dlerror() << '\n';
-        else
-            *rate = bench::measure(text, handle, options.seconds);
+        if (handle == nullptr) std::cerr << "\ncompare: " << dlerror() << '\n';
+        else *rate = bench::measure(text, handle, options.seconds);
         _exit(handle == nullptr ? 1 : 0);
     }
     int status = -1;

@@ -26,15 +26,15 @@ template <int Bytes>
     return 2.0 * steps * chains * Bytes / 8;
 }
 
+}  // namespace
+
 #ifdef __x86_64__
 [[gnu::target("default")]] double burn() { return multiply_and_add<16>(); }
-[[gnu::target("fma"), maybe_unused]] double burn() { return multiply_and_add<32>(); }
-[[gnu::target("avx512f"), maybe_unused]] double burn() { return multiply_and_add<64>(); }
+[[gnu::target("fma")]] double burn() { return multiply_and_add<32>(); }
+[[gnu::target("avx512f")]] double burn() { return multiply_and_add<64>(); }
 #else
 double burn() { return multiply_and_add<16>(); }
 #endif
-
-}  // namespace
 
 double measure_peak() {
     double operations = 0;

@@ -24,10 +24,8 @@ double best_seconds(double budget, long longest_batch, Call call, Prepare prepar
         const double start = seconds();
         for (long i = 0; i < batch; ++i) call();
         const double took = seconds() - start;
-        if (took < shortest_batch_seconds && batch < longest_batch)
-            batch *= 2;
-        else
-            best = std::min(best, took / double(batch));
+        if (took < shortest_batch_seconds && batch < longest_batch) batch *= 2;
+        else best = std::min(best, took / double(batch));
     }
     return best;
 }

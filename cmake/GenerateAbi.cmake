@@ -235,7 +235,9 @@ function(generate_abi folder sources)
 #pragma GCC visibility push(default)
 namespace hpc::abi {
 extern \"C\" {
-${functions}}
+// NOLINTBEGIN(misc-unused-parameters): a count of operations needs few of the arguments
+${functions}// NOLINTEND(misc-unused-parameters)
+}
 }
 #pragma GCC visibility pop
 ")

@@ -23,10 +23,8 @@ struct TileColumn {
         return v + 1 < Vectors ? HPC_ISA::load(column + v * lanes<T>) : last.load_padded(column + v * lanes<T>);
     }
     void store(T* column, int v, Vec<T> value) const {
-        if (v + 1 < Vectors)
-            HPC_ISA::store(column + v * lanes<T>, value);
-        else
-            last.store(column + v * lanes<T>, value);
+        if (v + 1 < Vectors) HPC_ISA::store(column + v * lanes<T>, value);
+        else last.store(column + v * lanes<T>, value);
     }
 };
 

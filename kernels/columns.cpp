@@ -88,10 +88,8 @@ HPC_KERNEL void triangle_blocks(const Triangle<T>& triangle, Range span, T* x) {
             return conj(Transpose ? columns[i][j] : columns[j][i], triangle.conjugate);
         };
         if (Transpose == Solve) off_diagonal();
-        if (count == order)
-            small_triangle<T, order, Solve, Lower>(triangle, order, x_origin + first, entry);
-        else
-            small_triangle<T, order, Solve, Lower>(triangle, count, x_origin + first, entry);
+        if (count == order) small_triangle<T, order, Solve, Lower>(triangle, order, x_origin + first, entry);
+        else small_triangle<T, order, Solve, Lower>(triangle, count, x_origin + first, entry);
         if (Transpose != Solve) off_diagonal();
     }
     if (padded) copy.copy_to(x);

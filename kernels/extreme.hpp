@@ -37,10 +37,8 @@ public:
 
     template <int Distance = lanes<R> / 2>
     static Keys highest_everywhere(Keys best) {
-        if constexpr (Distance < parts<T>)
-            return capped(best);
-        else
-            return highest_everywhere<Distance / 2>(higher(best, exchange<Distance>(best)));
+        if constexpr (Distance < parts<T>) return capped(best);
+        else return highest_everywhere<Distance / 2>(higher(best, exchange<Distance>(best)));
     }
 
     static Keys highest(Index n, const T* x) {

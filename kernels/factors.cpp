@@ -76,10 +76,8 @@ HPC_KERNEL Index cholesky(Index n, View<T> a) {
     R diagonal[max_cholesky_order];
     for (Index j = 0; j < n; ++j) {
         for (Index i = j & -lanes<T>; i < n; i += lanes<T>) {
-            if (a.row_step == 1)
-                store(&copy[j][i], SomeLanes<T>(j + 1 - i, n - i).load_padded(&a(i, j)));
-            else
-                store(&copy[j][i], broadcast(R(__builtin_nan(""))));
+            if (a.row_step == 1) store(&copy[j][i], SomeLanes<T>(j + 1 - i, n - i).load_padded(&a(i, j)));
+            else store(&copy[j][i], broadcast(R(__builtin_nan(""))));
         }
         if (a.row_step != 1)
             for (Index i = j + 1; i < n; ++i) copy[j][i] = a(i, j);

@@ -245,14 +245,10 @@ struct PerPrecision {
 
     template <class T, class Self>
     HPC_INLINE static constexpr auto& select(Self& self) {
-        if constexpr (std::is_same_v<T, float>)
-            return self.s;
-        else if constexpr (std::is_same_v<T, double>)
-            return self.d;
-        else if constexpr (std::is_same_v<T, Complex<float>>)
-            return self.c;
-        else
-            return self.z;
+        if constexpr (std::is_same_v<T, float>) return self.s;
+        else if constexpr (std::is_same_v<T, double>) return self.d;
+        else if constexpr (std::is_same_v<T, Complex<float>>) return self.c;
+        else return self.z;
     }
     template <class T>
     HPC_INLINE constexpr const Table<T>& of() const {

@@ -22,8 +22,7 @@ void pack_columns(Index rows, Index depth, const T* source, Index step, T* panel
                     prefetch<Cache::level2>(from + p * step + i + ahead);
                     put(live, panel + p * width + i, live.load(from + p * step + i));
                 };
-                if (count == columns_at_once)
-                    unroll<columns_at_once>(move);
+                if (count == columns_at_once) unroll<columns_at_once>(move);
                 else
                     for (Index p = 0; p < count; ++p) move(p);
             });

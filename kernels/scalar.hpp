@@ -50,10 +50,8 @@ inline constexpr int parts = is_complex<T> ? 2 : 1;
 
 template <class T>
 HPC_INLINE constexpr auto real(T x) {
-    if constexpr (is_complex<T>)
-        return x.re;
-    else
-        return x;
+    if constexpr (is_complex<T>) return x.re;
+    else return x;
 }
 
 template <class T>
@@ -61,18 +59,14 @@ using Real = decltype(real(T{}));
 
 template <class T>
 HPC_INLINE constexpr Real<T> imag(T x) {
-    if constexpr (is_complex<T>)
-        return x.im;
-    else
-        return 0;
+    if constexpr (is_complex<T>) return x.im;
+    else return 0;
 }
 
 template <class T>
 HPC_INLINE constexpr T conj(T x, bool wanted = true) {
-    if constexpr (is_complex<T>)
-        return {x.re, wanted ? -x.im : x.im};
-    else
-        return x;
+    if constexpr (is_complex<T>) return {x.re, wanted ? -x.im : x.im};
+    else return x;
 }
 
 template <class T>

@@ -13,15 +13,15 @@ void stream(Index n, const T* anchor, Body body) {
     Index i = n > Ring * width ? -misalignment(anchor) : 0;
     const auto whole_ring = [&](auto first_lanes) {
         unroll<Ring>([&](int slot) {
-            if (slot == 0)
-                body(0, i, first_lanes);
-            else
-                body(slot, i + slot * width, AllLanes<T>{});
+            if (slot == 0) body(0, i, first_lanes);
+            else body(slot, i + slot * width, AllLanes<T>{});
         });
-        i += Ring * width;
     };
-    if (i < 0) whole_ring(SomeLanes<T>(-i, width));
-    while (i + Ring * width <= n) whole_ring(AllLanes<T>{});
+    if (i < 0) {
+        whole_ring(SomeLanes<T>(-i, width));
+        i += Ring * width;
+    }
+    for (; i + Ring * width <= n; i += Ring * width) whole_ring(AllLanes<T>{});
     [&]<int... Slot>(std::integer_sequence<int, Slot...>) {
         const auto last = [&](int slot) {
             if (i + width > n) {

@@ -77,7 +77,7 @@ void sweep_group(const Sweep<T>& sweep, Index first, bool padded) {
             unroll<together>([&](int j) { vectors[j] = sums[group * together + j].elements(sweep.conjugate_gather); });
             V folded = fold_each<T>(vectors);
             folded = imag(sweep.alpha) == 0 ? folded * real(sweep.alpha) : Factor<T>(sweep.alpha).times(folded);
-            const Strided<T> out = sweep.y_cols.from(first + group * together);
+            const Strided<T> out = sweep.y_cols.from(first + Index{group} * together);
             if (together == lanes<T> && out.step == 1) return store(out.data, load(out.data) + folded);
             unroll<together>([&](int j) { out[j] = out[j] + element<T>(folded, j); });
         });

@@ -22,14 +22,11 @@ void update(Vec<T> (&product)[Cols][Vectors], T alpha, T beta, Column column, T*
             if (!column.is_masked(v)) column.store(own, v, product[j][v]);
         });
     };
-    if (beta == T(1))
-        add([&](const T* own, int v) { return column.load(own, v); });
+    if (beta == T(1)) add([&](const T* own, int v) { return column.load(own, v); });
     else if (imag(beta) != 0)
         add([&, factor = Factor<T>(beta)](const T* own, int v) { return factor.times(column.load(own, v)); });
-    else if (real(beta) != 0)
-        add([&](const T* own, int v) { return column.load(own, v) * real(beta); });
-    else
-        add([](const T*, int) { return V{}; });
+    else if (real(beta) != 0) add([&](const T* own, int v) { return column.load(own, v) * real(beta); });
+    else add([](const T*, int) { return V{}; });
     if constexpr (Column::is_masked(Vectors - 1))
         walk_tile<Cols, 1>(c, c_step,
                            [&](int j, int, T* own) { column.store(own, Vectors - 1, product[j][Vectors - 1]); });
@@ -74,10 +71,8 @@ void one_strided_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Col
 template <class T, int Vectors, int Cols, bool Edge>
 HPC_KERNEL void strided_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Index rows, const void* ahead) {
     const auto column = [&] {
-        if constexpr (Edge)
-            return TileColumn<T, Vectors, SomeLanes<T>>{{0, rows - (Vectors - 1) * lanes<T>}};
-        else
-            return TileColumn<T, Vectors, AllLanes<T>>{};
+        if constexpr (Edge) return TileColumn<T, Vectors, SomeLanes<T>>{{0, rows - (Vectors - 1) * lanes<T>}};
+        else return TileColumn<T, Vectors, AllLanes<T>>{};
     }();
     for (Index left = args.repeats;; a += args.a_next, b += args.b_next, c += args.c_next) {
         one_strided_tile<T, Vectors, Cols>(args, a, b, c, column, ahead);
@@ -90,7 +85,7 @@ template <class T, int Vectors, bool ToTargets>
 HPC_KERNEL void packed_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Index /*rows*/, const void* ahead) {
     constexpr int cols = widest_tile<T>(Vectors);
     constexpr int round_steps = 4;
-    constexpr Index closing_rounds = 2 * cols;
+    constexpr Index closing_rounds = Index{2} * cols;
     const TileColumn<T, Vectors, AllLanes<T>> column{};
     Accumulator<T, Vectors, cols> sums;
     const auto step = [&] {
@@ -199,10 +194,8 @@ HPC_KERNEL void merge(Index rows, Index cols, const T* p, Index p_step, T alpha,
         }
     };
     // The usual scalars get a loop without tests.
-    if (beta == T(1) && imag(alpha) == 0)
-        run(real(alpha), 1);
-    else
-        run(alpha, beta);
+    if (beta == T(1) && imag(alpha) == 0) run(real(alpha), 1);
+    else run(alpha, beta);
 }
 
 }  // namespace hpc::HPC_ISA

@@ -52,8 +52,7 @@ HPC_KERNEL void triangle_tile(const TriangleArgs<T>& args, Index first, T* x, In
     // The next tile reads these at once, and a masked store would make it wait.
     if (rows == Vectors * lanes<T>)
         walk_tile<Cols, Vectors>(x, x_step, [&](int j, int v, T* own) { store(own + v * lanes<T>, tile[j][v]); });
-    else
-        walk_tile<Cols, Vectors>(x, x_step, [&](int j, int v, T* own) { column.store(own, v, tile[j][v]); });
+    else walk_tile<Cols, Vectors>(x, x_step, [&](int j, int v, T* own) { column.store(own, v, tile[j][v]); });
 }
 
 // A solve needs the earlier columns finished, and a product needs them untouched. The narrow tile comes first, where

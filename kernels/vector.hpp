@@ -119,10 +119,8 @@ Vec<T> fold_each(Vec<T> (&sums)[Count]) {
 
 template <class T>
 T element(Vec<T> v, int i) {
-    if constexpr (is_complex<T>)
-        return {v[2 * i], v[2 * i + 1]};
-    else
-        return v[i];
+    if constexpr (is_complex<T>) return {v[2 * i], v[2 * i + 1]};
+    else return v[i];
 }
 
 template <class T>
@@ -190,10 +188,8 @@ public:
     }
 
     V times(V x) const {
-        if constexpr (is_complex<T>)
-            return fma(exchange<1>(x), by_[1], x * by_[0]);
-        else
-            return x * by_[0];
+        if constexpr (is_complex<T>) return fma(exchange<1>(x), by_[1], x * by_[0]);
+        else return x * by_[0];
     }
     template <class Lanes = AllLanes<T>>
     V times_plus(V x, V y, Lanes live = {}) const {

@@ -47,7 +47,7 @@ Vec<double> widen(Vec<float> v, std::integer_sequence<int, I...> /*lanes*/) {
 HPC_KERNEL double dot_in_double(Index n, const float* x, const float* y) {
     constexpr std::make_integer_sequence<int, lanes<double>> half{};
     Vec<double> sums[sum_ring] = {};
-    stream<sum_ring / 2>(n, x, [&](int slot, Index i, auto live) {
+    stream<sum_ring / 2>(n, x, [&](Index slot, Index i, auto live) {
         const Vec<float> a = live.load(x + i);
         const Vec<float> b = live.load(y + i);
         sums[2 * slot] = fma(widen<0>(a, half), widen<0>(b, half), sums[2 * slot]);

@@ -34,6 +34,9 @@ if(CMAKE_CROSSCOMPILING OR HPCBLAS_SANITIZE)
   return()
 endif()
 
+add_test(NAME numerics.tuned_for_intel COMMAND numerics_tests --gtest_brief=1 --gtest_filter=-*Large*:OpenBlas*)
+set_tests_properties(numerics.tuned_for_intel PROPERTIES ENVIRONMENT "TUNING_ROW=Ice Lake")
+
 find_library(OPENBLAS_LIBRARY NAMES libopenblas.so.0 openblas REQUIRED)
 target_sources(numerics_tests PRIVATE openblas_test.cpp)
 set_source_files_properties(openblas_test.cpp PROPERTIES COMPILE_DEFINITIONS OPENBLAS_LIBRARY="${OPENBLAS_LIBRARY}")

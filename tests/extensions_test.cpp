@@ -94,9 +94,10 @@ protected:
 };
 
 TEST_F(Batch, GroupsRunInParallelWithTheBitsOfSingleCalls) {
+    const Retuned tuning(3);
+    Retuned::make_threads_cheap();
     compute_one_by_one(0, 30, 0);
     compute_one_by_one(30, 11, 2);
-    const Retuned tuning(3);
     hpc::take_widest_team();
     compute_groups();
     EXPECT_EQ(hpc::take_widest_team(), 3);

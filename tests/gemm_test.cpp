@@ -75,6 +75,12 @@ protected:
                     alpha == Value(0) ? 1 : alpha, trial.draw_scalar()});
     }
 
+    void use_tile(int vectors) const {
+        const int mr = vectors * kernels.lanes;
+        const int nr = kernels.cols[vectors - 1];
+        hpc::dispatch.tuning.blocks.of<T>() = {mr, nr, 100, 2 * mr, 3 * nr};
+    }
+
     const Retuned one_thread{1};
     const hpc::Blocks& blocks = hpc::blocks<T>();
     const hpc::ProductKernels<T>& kernels = hpc::kernels<T>().products;
@@ -87,6 +93,7 @@ using Scalars = testing::Types<float, double, hpc::Complex<float>, hpc::Complex<
 TYPED_TEST_SUITE(Gemm, Scalars, );
 
 TYPED_TEST(Gemm, EveryTileEdge) {
+    this->use_tile(this->kernels.vectors);
     const Spies<TypeParam> spies;
     for (Index m = 1; m <= (this->kernels.vectors + 1) * this->kernels.lanes + 1; ++m) {
         for (Index n = 1; n <= 2 * hpc::max_tile_cols + 1; ++n) {
@@ -115,9 +122,9 @@ TYPED_TEST(Gemm, EveryPackedTile) {
     for (int vectors = 2; vectors <= this->kernels.vectors; ++vectors) {
         const Retuned tuning(1);
         Retuned::shrink_the_machine();
-        const int mr = vectors * this->kernels.lanes;
-        const int nr = this->kernels.cols[vectors - 1];
-        hpc::dispatch.tuning.blocks.of<TypeParam>() = {mr, nr, 100, 2 * mr, 3 * nr};
+        this->use_tile(vectors);
+        const int mr = this->blocks.mr;
+        const int nr = this->blocks.nr;
         for (const Index k : {1, 2, 3, 4, 5, 47, 49, 66, 99, 100}) this->check(51 + 2 * mr, 10 + 3 * nr, k);
     }
     spies.expect_all_ran(spies.packed);

@@ -1,10 +1,13 @@
 // Runs on the kernel set that HPCBLAS_ARCH names, on a synthetic machine of eight cores under two L3 caches.
+// TUNING_ROW borrows the tuning of another CPU.
 #include <gtest/gtest.h>
 #include <hpcblas/control.h>
 
 #include <cstdio>
 #include <cstdlib>
 #include <string>
+
+#include "src/runtime/dispatch.hpp"
 
 int main(int argc, char** argv) {
     testing::InitGoogleTest(&argc, argv);
@@ -14,6 +17,11 @@ int main(int argc, char** argv) {
     if (wanted != nullptr && std::string(wanted) != hpcblas_get_kernel_set()) {
         std::printf("Skipped: this CPU cannot run the kernel set %s\n", wanted);
         return 77;
+    }
+    if (const char* row = std::getenv("TUNING_ROW")) {
+        hpc::Dispatch& chosen = hpc::dispatch;
+        for (const hpc::KernelSet* set : chosen.cpu.kernel_sets)
+            if (set->name == chosen.tuning.kernel_set) chosen.tuning = hpc::find_tuning(row, *set, chosen.caches);
     }
     std::printf("Kernel set: %s\n", hpcblas_get_kernel_set());
     return RUN_ALL_TESTS();

@@ -17,10 +17,8 @@ inline Vec<double> fma(Vec<double> a, Vec<double> b, Vec<double> c) { return _mm
 
 template <class V>
 unsigned equal_lanes(V a, V b) {
-    if constexpr (sizeof(a[0]) == 4)
-        return _mm256_movemask_ps(__m256(a == b));
-    else
-        return _mm256_movemask_pd(__m256d(a == b));
+    if constexpr (sizeof(a[0]) == 4) return _mm256_movemask_ps(__m256(a == b));
+    else return _mm256_movemask_pd(__m256d(a == b));
 }
 
 template <class R>
@@ -37,10 +35,8 @@ public:
     V load(const R* p) const { return V(_mm256_maskload_ps(reinterpret_cast<const float*>(p), bits_)); }
     V load_padded(const R* p) const { return V(__m256i(load(p)) | ~bits_); }
     void store(R* p, V v) const {
-        if constexpr (sizeof(R) == 4)
-            _mm256_maskstore_ps(p, bits_, v);
-        else
-            _mm256_maskstore_pd(p, bits_, v);
+        if constexpr (sizeof(R) == 4) _mm256_maskstore_ps(p, bits_, v);
+        else _mm256_maskstore_pd(p, bits_, v);
     }
     V fma(V a, V b, V c) const {
         const V sum = avx2::fma(a, V(__m256i(b) & bits_), c);

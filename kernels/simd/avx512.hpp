@@ -18,10 +18,8 @@ inline Vec<double> fma(Vec<double> a, Vec<double> b, Vec<double> c) { return _mm
 // A bit for each lane in which the integers are equal.
 template <class V>
 unsigned equal_lanes(V a, V b) {
-    if constexpr (sizeof(a[0]) == 4)
-        return _mm512_cmpeq_epi32_mask(__m512i(a), __m512i(b));
-    else
-        return _mm512_cmpeq_epi64_mask(__m512i(a), __m512i(b));
+    if constexpr (sizeof(a[0]) == 4) return _mm512_cmpeq_epi32_mask(__m512i(a), __m512i(b));
+    else return _mm512_cmpeq_epi64_mask(__m512i(a), __m512i(b));
 }
 
 template <class R>
@@ -35,16 +33,12 @@ public:
     V load(const R* p) const { return load_over(V{}, p); }
     V load_padded(const R* p) const { return load_over(V(_mm512_set1_epi32(-1)), p); }
     void store(R* p, V v) const {
-        if constexpr (single)
-            _mm512_mask_storeu_ps(p, bits_, v);
-        else
-            _mm512_mask_storeu_pd(p, bits_, v);
+        if constexpr (single) _mm512_mask_storeu_ps(p, bits_, v);
+        else _mm512_mask_storeu_pd(p, bits_, v);
     }
     V fma(V a, V b, V c) const {
-        if constexpr (single)
-            c = _mm512_mask3_fmadd_ps(a, b, c, bits_);
-        else
-            c = _mm512_mask3_fmadd_pd(a, b, c, bits_);
+        if constexpr (single) c = _mm512_mask3_fmadd_ps(a, b, c, bits_);
+        else c = _mm512_mask3_fmadd_pd(a, b, c, bits_);
         // Before a store with the same mask, GCC would drop this one, and the other lanes could raise flags.
         asm("" : "+v"(c));
         return c;
@@ -52,10 +46,8 @@ public:
 
 private:
     V load_over(V rest, const R* p) const {
-        if constexpr (single)
-            return _mm512_mask_loadu_ps(rest, bits_, p);
-        else
-            return _mm512_mask_loadu_pd(rest, bits_, p);
+        if constexpr (single) return _mm512_mask_loadu_ps(rest, bits_, p);
+        else return _mm512_mask_loadu_pd(rest, bits_, p);
     }
 
     std::conditional_t<single, __mmask16, __mmask8> bits_;

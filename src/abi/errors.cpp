@@ -127,10 +127,8 @@ void hpc_cblas_xerbla(int position, const char* routine, const char* format, ...
     std::vsnprintf(cause, sizeof cause, format != nullptr ? format : "", values);
     va_end(values);
     cause[std::strcspn(cause, "\n")] = '\0';
-    if (CblasHandler* handler = hpc::abi::host_cblas_handler())
-        handler(position, routine, "%s\n", cause);
-    else
-        hpc::abi::print(routine, position, cause);
+    if (CblasHandler* handler = hpc::abi::host_cblas_handler()) handler(position, routine, "%s\n", cause);
+    else hpc::abi::print(routine, position, cause);
 }
 
 #pragma GCC visibility push(default)

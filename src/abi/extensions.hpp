@@ -11,10 +11,8 @@ namespace hpc::abi {
 // C (m x n) = alpha A + beta C, for a C whose rows or columns are contiguous.
 template <class T>
 void add_into(Index m, Index n, T alpha, level3::Operand<T> a, T beta, T* c, Index ldc, bool rows_contiguous) {
-    if (rows_contiguous)
-        level3::add(n, m, alpha, a.transposed(), beta, c, ldc);
-    else
-        level3::add(m, n, alpha, a, beta, c, ldc);
+    if (rows_contiguous) level3::add(n, m, alpha, a.transposed(), beta, c, ldc);
+    else level3::add(m, n, alpha, a, beta, c, ldc);
 }
 
 inline bool is_bad_copy(const Call& call, Layout layout, Trans trans, Index m, Index n, Index lda, Index ldb) {

@@ -147,10 +147,8 @@ void ger(const Call& call, Layout layout, Index m, Index n, T alpha, const T* x,
         return;
     const Strided<const T> left = vector_of(x, m, incx);
     const Strided<const T> right = vector_of(y, n, incy);
-    if (by_rows(layout))
-        level2::update<T>({level2::full(a, lda), n, m, alpha, right, left, Conjugate, false, false});
-    else
-        level2::update<T>({level2::full(a, lda), m, n, alpha, left, right, false, Conjugate, false});
+    if (by_rows(layout)) level2::update<T>({level2::full(a, lda), n, m, alpha, right, left, Conjugate, false, false});
+    else level2::update<T>({level2::full(a, lda), m, n, alpha, left, right, false, Conjugate, false});
 }
 
 // The transpose of a Hermitian update is its conjugate.

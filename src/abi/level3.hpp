@@ -87,10 +87,8 @@ void trmm(const Call& call, Layout layout, Side side, Uplo uplo, Trans transa, D
         bad.leading("lda", lda, order, order) || bad.leading("ldb", ldb, m, n, by_rows(layout)))
         return;
     const Triangular<T> triangle = triangular_of(a, lda, layout, uplo, transa, diag);
-    if (side == Side::left)
-        level3::apply_left(Mode, m, n, alpha, triangle, view_of(b, ldb, by_rows(layout)));
-    else
-        level3::apply_right(Mode, m, n, alpha, triangle, view_of(b, ldb, by_rows(layout)));
+    if (side == Side::left) level3::apply_left(Mode, m, n, alpha, triangle, view_of(b, ldb, by_rows(layout)));
+    else level3::apply_right(Mode, m, n, alpha, triangle, view_of(b, ldb, by_rows(layout)));
 }
 
 }  // namespace hpc::abi

@@ -55,8 +55,7 @@ template <class T>
 void apply_beta(Index n, T beta, Strided<T> y) {
     if (beta == T(1)) return;
     if (beta == T(0)) {
-        if (y.step == 1)
-            __builtin_memset(static_cast<void*>(y.data), 0, n * sizeof(T));
+        if (y.step == 1) __builtin_memset(static_cast<void*>(y.data), 0, n * sizeof(T));
         else
             for (Index i = 0; i < n; ++i) y[i] = 0;
     } else if (imag(beta) == 0) {

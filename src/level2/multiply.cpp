@@ -70,10 +70,8 @@ template <class T>
     const Range outputs = p.transpose ? p.cols : p.rows;
     const Range terms = p.transpose ? p.rows : p.cols;
     const auto window = [go](const MatrixVector<T>& own, Range some_outputs, Range some_terms) {
-        if (go.gather)
-            sweep(own, go, some_terms, some_outputs);
-        else
-            sweep(own, go, some_outputs, some_terms);
+        if (go.gather) sweep(own, go, some_terms, some_outputs);
+        else sweep(own, go, some_outputs, some_terms);
     };
     // Threads take outputs, which needs no partial sums, if that leaves each of them whole columns or long segments.
     const Index unit = p.transpose ? 8 : 2 * cache_line / Index{sizeof(T)};
@@ -93,10 +91,8 @@ template <class T>
 void multiply(const MatrixVector<T>& p) {
     const Directions go{!p.transpose, p.transpose};
     const Index cycles = cycles_to_read<T>(elements_in(p.a.band, p.rows, p.cols));
-    if (worth_threads(cycles))
-        multiply_large(p, go, cycles);
-    else
-        sweep(p, go, p.rows, p.cols);
+    if (worth_threads(cycles)) multiply_large(p, go, cycles);
+    else sweep(p, go, p.rows, p.cols);
 }
 
 template <class T>

@@ -1,7 +1,6 @@
 #include "src/level3/plan.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "src/runtime/pool.hpp"
 #include "src/runtime/threads.hpp"
@@ -46,17 +45,19 @@ Route cheapest_direction(const Product<T>& p) {
     if (min(p.m, p.n) > short_side || p.a.form != Form::general || p.b.form != Form::general || !p.band.is_whole())
         return Route::panels;
     const ProductKernels<T>& kernel = kernels<T>().products;
-    const auto [m, n, k] = std::array{double(p.m), double(p.n), double(p.k)};
-    const auto [mv, nv, kv] =
-        std::array{double(kernel.vectors_for(p.m)), double(kernel.vectors_for(p.n)), double(kernel.vectors_for(p.k))};
+    const auto m = double(p.m);
+    const auto n = double(p.n);
+    const auto k = double(p.k);
+    const auto mv = double(kernel.vectors_for(p.m));
+    const auto nv = double(kernel.vectors_for(p.n));
+    const auto kv = double(kernel.vectors_for(p.k));
     // In cycles. A dot tile loads more for each multiply-add, and must fold its sums at the end.
     constexpr double step = 0.5 * parts<T>;
     constexpr double dot_step = step + 0.25 / parts<T>;
     constexpr double fold = 4;
+    constexpr double latency = 4;
     const double transposition = kernel.lanes * (__builtin_ctz(kernel.lanes) + 2);
-    const auto outer = [&](double vectors, double cols) {
-        return k * std::max(vectors * cols * step, 4.0);
-    };  // or latency
+    const auto outer = [&](double vectors, double cols) { return k * std::max(vectors * cols * step, latency); };
     const auto to_pack = [&](bool fits, Index side, double vectors) {
         return fits ? 0 : side <= short_side ? vectors * kv * transposition : HUGE_VAL;
     };

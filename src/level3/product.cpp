@@ -62,10 +62,8 @@ template <class T>
 
 template <class T>
 void execute(const Product<T>& p, const Plan& plan) {
-    if (worth_threads(plan.cycles))
-        multiply_large(p, plan);
-    else
-        multiply_cell(p, plan, {{0, p.m}, {0, p.n}, {0, p.k}});
+    if (worth_threads(plan.cycles)) multiply_large(p, plan);
+    else multiply_cell(p, plan, {{0, p.m}, {0, p.n}, {0, p.k}});
 }
 
 // With one column or one row of C, nothing is reused, and level 2 streams the matrix better.

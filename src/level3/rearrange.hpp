@@ -26,8 +26,7 @@ void store_block(Range rows, Range cols, T alpha, const T* block, T beta, T* c, 
     // A plain copy keeps every bit, even the sign of a zero.
     if (alpha == T(1) && beta == T(0))
         kernel.pack(rows.size(), cols.size(), column_major(block, rearranged_order), corner, ldc, 0);
-    else
-        kernel.merge(rows.size(), cols.size(), block, rearranged_order, alpha, beta, corner, ldc, {});
+    else kernel.merge(rows.size(), cols.size(), block, rearranged_order, alpha, beta, corner, ldc, {});
 }
 
 // C = alpha A + beta C, where C is m x n. A zero alpha or beta means that its matrix is not read.

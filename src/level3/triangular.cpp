@@ -52,10 +52,8 @@ template <class T>
         const View<T> copy = column_major(staged, vectors * lanes);
         kernel.products.pack(height, n, source, staged, copy.col_step, 0);
         run(staged, copy.col_step);
-        if (x.row_step == 1)
-            kernel.products.pack(height, n, copy, source.data, x.col_step, 0);
-        else
-            kernel.products.pack(n, height, copy.transposed(), source.data, x.row_step, 0);
+        if (x.row_step == 1) kernel.products.pack(height, n, copy, source.data, x.col_step, 0);
+        else kernel.products.pack(n, height, copy.transposed(), source.data, x.row_step, 0);
     }
 }
 
@@ -94,10 +92,8 @@ void recurse(Apply apply, Index m, Range rows, Index n, T alpha, const Triangula
         const Product<T> product = product_into<T>(m, dependent.size(), free.size(), factor, {x.from(0, free.begin)},
                                                    {a.view.from(free.begin, dependent.begin).transposed(), a.conjugate},
                                                    beta, x.from(0, dependent.begin));
-        if (x.row_step == 1)
-            multiply_part(product, rows, {0, product.n});
-        else
-            multiply_part(product, {0, product.m}, rows);
+        if (x.row_step == 1) multiply_part(product, rows, {0, product.n});
+        else multiply_part(product, {0, product.m}, rows);
     };
     if (apply == Apply::inverse) {
         half(free, alpha);

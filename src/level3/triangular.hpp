@@ -13,12 +13,9 @@ void apply_to_rows(Apply apply, Index m, Range rows, Index n, T alpha, const Tri
 // The same for all of X.
 template <class T>
 void apply_right(Apply apply, Index m, Index n, T alpha, const Triangular<T>& a, View<T> x) {
-    if (!(alpha == T(0)))
-        apply_to_rows(apply, m, {0, m}, n, alpha, a, x);
-    else if (x.row_step == 1)
-        scale(m, n, alpha, x.data, x.col_step);
-    else
-        scale(n, m, alpha, x.data, x.row_step);
+    if (!(alpha == T(0))) apply_to_rows(apply, m, {0, m}, n, alpha, a, x);
+    else if (x.row_step == 1) scale(m, n, alpha, x.data, x.col_step);
+    else scale(n, m, alpha, x.data, x.row_step);
 }
 
 // X = alpha A X, or X = alpha inverse(A) X.

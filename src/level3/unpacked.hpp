@@ -25,10 +25,8 @@ template <class T>
     for (Index j = cols.begin; j < cols.end;) {
         const Index width = b_is_packed ? min(cols.end - j, widest) : next_width(cols.end - j, widest);
         const Index count = lines_left <= 0 && tiles.can_repeat() ? alike_tiles(cols.end - j, widest) : 1;
-        if (count > 1)
-            tiles.multiply_run(a, b, rows, {j, j + width}, nullptr, count, 0, width);
-        else
-            tiles.multiply(a.at(rows.begin), b.at(j), rows, {j, j + width}, lines_left-- > 0 ? next_panel : nullptr);
+        if (count > 1) tiles.multiply_run(a, b, rows, {j, j + width}, nullptr, count, 0, width);
+        else tiles.multiply(a.at(rows.begin), b.at(j), rows, {j, j + width}, lines_left-- > 0 ? next_panel : nullptr);
         next_panel += lines_left > 0 ? cache_line : 0;
         j += count * width;
     }

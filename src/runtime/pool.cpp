@@ -192,10 +192,8 @@ void Team::assemble(Index cycles, Index most) {
 }
 
 void Team::disband() const {
-    if (role_ == Role::alone)
-        --pool.lone_callers;
-    else
-        pool.owner.store({}, std::memory_order_release);
+    if (role_ == Role::alone) --pool.lone_callers;
+    else pool.owner.store({}, std::memory_order_release);
 }
 
 void Team::run(Index pieces, const void* context, Function function) const {

@@ -74,12 +74,9 @@ const char* apply_block_item(Text item, PerPrecision<BlocksFor>& all) {
     const char* letter = "sdcz";
     all.each([&](auto, Blocks& blocks) {
         if (!same_word(precision, {letter++, 1}) && !precision.empty()) return;
-        if (is_kc)
-            blocks.kc = *value;
-        else if (is_mc)
-            blocks.mc = int(round_up(*value, blocks.mr));
-        else
-            blocks.nc = int(round_up(*value, blocks.nr));
+        if (is_kc) blocks.kc = *value;
+        else if (is_mc) blocks.mc = int(round_up(*value, blocks.mr));
+        else blocks.nc = int(round_up(*value, blocks.nr));
     });
     return nullptr;
 }

@@ -17,7 +17,7 @@ constinit std::atomic<int> process_limit = 0;
 constinit pthread_key_t local_key{};
 constinit bool has_local_key = false;
 
-Index paying_threads(Index cycles) { return Index(std::sqrt(double(cycles / dispatch.tuning.costs.thread_cycles))); }
+Index paying_threads(Index cycles) { return Index(std::sqrt(double(cycles) / dispatch.tuning.costs.thread_cycles)); }
 
 }  // namespace
 

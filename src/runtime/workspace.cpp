@@ -76,10 +76,8 @@ bool Workspace::acquire(Index bytes) {
 }
 
 void Workspace::release() const {
-    if (slot_ < 0)
-        munmap(memory_, bytes_);
-    else
-        slots[slot_].taken.store(false, std::memory_order_release);
+    if (slot_ < 0) munmap(memory_, bytes_);
+    else slots[slot_].taken.store(false, std::memory_order_release);
 }
 
 // A slot that another thread held may have been caught half regrown, so the child forgets its memory.

@@ -110,10 +110,8 @@ int tune(std::string_view precisions, double seconds) {
     dispatch.tuning.blocks.each([&]<class T>(T, Blocks&) {
         if (const char letter = *next_letter++; wanted(letter)) items += Search<T>(each).run(letter);
     });
-    if (items.empty())
-        std::fputs("Nothing beats the default block sizes by more than the noise.\n", stderr);
-    else
-        std::printf("HPCBLAS_BLOCKS=%s\n", items.c_str() + 1);
+    if (items.empty()) std::fputs("Nothing beats the default block sizes by more than the noise.\n", stderr);
+    else std::printf("HPCBLAS_BLOCKS=%s\n", items.c_str() + 1);
     return 0;
 }
 

@@ -99,10 +99,8 @@ void triangular(Trial& t) {
                 Arguments{t.layout(), uplo(shape.half), trans(op), diag(unit)} + shape.sizes() + shape.pass(in_a) +
                     Arguments{in_x.data(), in_x.step()}))
         return;
-    if (solve)
-        expect_solution(t, product(a.op(op), in_x.read()), x, shape.n + 4);
-    else
-        t.expect(in_x, product(a.op(op), x), shape.n);
+    if (solve) expect_solution(t, product(a.op(op), in_x.read()), x, shape.n + 4);
+    else t.expect(in_x, product(a.op(op), x), shape.n);
 }
 
 void ger(Trial& t) {

@@ -128,10 +128,8 @@ void triangular(Trial& t) {
     const auto applied = [&](const Matrix& x) {
         return where == 'L' ? product(a.op(g.transa), x) : product(x, a.op(g.transa));
     };
-    if (solve)
-        expect_solution(t, applied(in_b.read()), g.alpha * b, order + 5);
-    else
-        t.expect(in_b, times(g.alpha, applied(b)), order + 2);
+    if (solve) expect_solution(t, applied(in_b.read()), g.alpha * b, order + 5);
+    else t.expect(in_b, times(g.alpha, applied(b)), order + 2);
 }
 
 void omatcopy(Trial& t) {

@@ -81,7 +81,8 @@ def test_the_headers_are_standard(language, prefix):
 def test_static_extents_that_disagree_do_not_compile():
     def compile_with(depth, status):
         source = "#include <hpcblas/linalg.hpp>\nusing namespace hpcblas;\n"
-        source += f"void f(int* p) {{ multiply_add(row_major<2, 3>(p), transpose(col_major<4, {depth}>(p)), row_major(p, 2, 4)); }}"
+        source += f"auto b(int* p) {{ return transpose(col_major<4, {depth}>(p)); }}\n"
+        source += "void f(int* p) { multiply_add(row_major<2, 3>(p), b(p), row_major(p, 2, 4)); }"
         return run("c++", "-xc++", "-std=c++20", "-fsyntax-only", f"-I{ROOT}/include", "-", input=source, status=status)
 
     compile_with(3, status=0)

@@ -19,7 +19,9 @@ int main(void) {
 """
 HANDLER = """
 #include <stdio.h>
-void xerbla_(const char* name, const int* position, size_t length) { printf("own %.*s%d\\n", (int)length, name, *position); }
+void xerbla_(const char* name, const int* position, size_t length) {
+    printf("own %.*s%d\\n", (int)length, name, *position);
+}
 """
 
 
@@ -61,7 +63,8 @@ def test_numpy_still_raises_from_its_own_handler():
     script = """
 import ctypes, numpy as np, numpy.linalg.lapack_lite as lite
 a, bad = np.ones(1), ctypes.byref(ctypes.c_int(-1))
-for call in (lambda: lite.dorgqr(1, 1, 1, a, 0, a, a, 0, 0), lambda: ctypes.PyDLL(None).dpotrf_(b"L", bad, None, bad, bad)):
+process = ctypes.PyDLL(None)
+for call in (lambda: lite.dorgqr(1, 1, 1, a, 0, a, a, 0, 0), lambda: process.dpotrf_(b"L", bad, None, bad, bad)):
     try:
         call()
     except ValueError as error:

@@ -21,9 +21,10 @@ def check_tester(precision, level, interface, folder, env, raised=False):
         assert count == 1
     report = run(program, cwd=folder, env=env, input=data).stdout + "".join(f.read_text() for f in folder.glob("*.out"))
     routines = len(re.findall(r" T PUT F FOR NO TEST", data))
+    passes = len(re.findall(r"PASSED THE .*COMPUTATIONAL TESTS", report))
     assert not re.search(r"FAIL|\*\*\*\*|SUSPECT|ABANDONED", report), report
     assert report.count("PASSED THE TESTS OF ERROR-EXITS") == routines > 0, report
-    assert report.count("COMPUTATIONAL TESTS") == routines * (1 if interface == "fortran" else 2), report
+    assert passes == routines * (1 if interface == "fortran" else 2), report
 
 
 @pytest.mark.parametrize("kernel_set", KERNEL_SETS)

@@ -38,19 +38,14 @@ void fill(Frame& frame, const std::vector<Argument>& arguments, bool cblas) {
     std::size_t reals = 0;
     for (const Argument& argument : arguments) {
         auto& cell = frame.referenced[words];
-        if (argument.kind == Argument::scalar)
-            Precision{argument.letter}.write(cell.data(), argument.value);
-        else
-            cell[0] = argument.kind == Argument::option && (!cblas) ? argument.letter : argument.number;
+        if (argument.kind == Argument::scalar) Precision{argument.letter}.write(cell.data(), argument.value);
+        else cell[0] = argument.kind == Argument::option && (!cblas) ? argument.letter : argument.number;
 
-        if (argument.kind == Argument::address)
-            frame.words[words++] = std::uintptr_t(argument.pointer);
-        else if (cblas && argument.kind != Argument::scalar)
-            frame.words[words++] = argument.number;
+        if (argument.kind == Argument::address) frame.words[words++] = std::uintptr_t(argument.pointer);
+        else if (cblas && argument.kind != Argument::scalar) frame.words[words++] = argument.number;
         else if (cblas && !Precision{argument.letter}.is_complex())
             frame.reals[reals++] = std::bit_cast<double>(cell[0]);
-        else
-            frame.words[words++] = std::uintptr_t(cell.data());
+        else frame.words[words++] = std::uintptr_t(cell.data());
     }
 }
 
@@ -89,10 +84,8 @@ void Trial::invoke(const std::string& symbol, const std::vector<Argument>& argum
     if (conditions_.library == nullptr) {
         EXPECT_EQ(flags, 0) << description_;
     }
-    if (returns == index)
-        result_ = static_cast<long double>(wide_ || cblas_ ? place : int(place));
-    else if (returns != nothing)
-        result_ = type.read(&raw);
+    if (returns == index) result_ = static_cast<long double>(wide_ || cblas_ ? place : int(place));
+    else if (returns != nothing) result_ = type.read(&raw);
     outcome_ += std::to_string(returns == index ? result_.real() : 0);
     if (returns != nothing && returns != index) outcome_.append(reinterpret_cast<const char*>(&raw), type.bytes());
 }

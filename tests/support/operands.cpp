@@ -17,10 +17,8 @@ void write_parts(void* to, R re, R im, bool is_complex) {
 void write_junk(Precision precision, void* to) {
     constexpr float single = std::numeric_limits<float>::signaling_NaN();
     constexpr double wide = std::numeric_limits<double>::signaling_NaN();
-    if (precision.is_single())
-        write_parts(to, single, single, precision.is_complex());
-    else
-        write_parts(to, wide, wide, precision.is_complex());
+    if (precision.is_single()) write_parts(to, single, single, precision.is_complex());
+    else write_parts(to, wide, wide, precision.is_complex());
 }
 
 Argument option(char letter, std::string_view letters, Index first) {
@@ -37,10 +35,8 @@ Value Precision::read(const void* from) const {
 }
 
 void Precision::write(void* to, Value z) const {
-    if (is_single())
-        write_parts(to, float(z.real()), float(z.imag()), is_complex());
-    else
-        write_parts(to, double(z.real()), double(z.imag()), is_complex());
+    if (is_single()) write_parts(to, float(z.real()), float(z.imag()), is_complex());
+    else write_parts(to, double(z.real()), double(z.imag()), is_complex());
 }
 
 Argument trans(char letter) { return option(letter, "NTCR", 111); }

@@ -44,16 +44,11 @@ std::vector<T> draw_elements(std::size_t count, std::mt19937& random) {
     const auto small = [&] { return int(random() % 19) - 9; };
     std::vector<T> elements(count);
     for (T& element : elements) {
-        if constexpr (std::same_as<T, Modular>)
-            element = {random() % Modular::prime};
-        else if constexpr (std::same_as<T, MinPlus>)
-            element = {double(random() % 1000 + 1)};
-        else if constexpr (std::same_as<T, Quaternion>)
-            element = {small(), small(), small(), small()};
-        else if constexpr (std::is_arithmetic_v<T>)
-            element = T(small());
-        else
-            element = T(small(), small());
+        if constexpr (std::same_as<T, Modular>) element = {random() % Modular::prime};
+        else if constexpr (std::same_as<T, MinPlus>) element = {double(random() % 1000 + 1)};
+        else if constexpr (std::same_as<T, Quaternion>) element = {small(), small(), small(), small()};
+        else if constexpr (std::is_arithmetic_v<T>) element = T(small());
+        else element = T(small(), small());
     }
     return elements;
 }

@@ -39,9 +39,9 @@ public:
     using value_type = T;
     static constexpr std::size_t static_rows = dynamic, static_cols = dynamic;
 
-    template <Matrix M>
-    requires std::same_as<value_of<M>, T>
-    explicit Packed(M&& matrix) : rows_(view(matrix).rows()), cols_(view(matrix).cols()) {
+    // Takes a view. pack_left and pack_right take any Matrix.
+    template <class View>
+    Packed(std::in_place_t /*from_view*/, const View& matrix) : rows_(matrix.rows()), cols_(matrix.cols()) {
         const detail::Addressable<const T> source(oriented(matrix), true);
         const auto& blas = source.blas();
         if (!blas) return;
@@ -81,10 +81,8 @@ private:
 
     template <class M>
     static auto oriented(M& matrix) {
-        if constexpr (Where == Side::left)
-            return view(matrix);
-        else
-            return transpose(matrix);
+        if constexpr (Where == Side::left) return view(matrix);
+        else return transpose(matrix);
     }
     std::array<detail::Int, 2> extents() const {
         return {detail::Int(Where == Side::left ? rows_ : cols_), detail::Int(Where == Side::left ? cols_ : rows_)};
@@ -97,13 +95,13 @@ private:
 // To be A in C += A B. Fastest with a column-major C.
 template <Matrix M>
 Packed<value_of<M>, Side::left> pack_left(M&& a) {
-    return Packed<value_of<M>, Side::left>(a);
+    return {std::in_place, view(a)};
 }
 
 // To be B in C += A B. Fastest with a row-major C.
 template <Matrix M>
 Packed<value_of<M>, Side::right> pack_right(M&& b) {
-    return Packed<value_of<M>, Side::right>(b);
+    return {std::in_place, view(b)};
 }
 
 template <class T, Matrix B, Matrix C>

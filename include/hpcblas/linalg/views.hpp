@@ -143,8 +143,7 @@ constexpr auto view_of_indexed(M& m) {
     const auto at = [&m](std::size_t i, std::size_t j) -> decltype(auto) { return m(i, j); };
     if constexpr (requires { M::static_rows + M::static_cols; })
         return mapped<Value, M::static_rows, M::static_cols>(m.rows(), m.cols(), at);
-    else
-        return mapped<Value>(m.rows(), m.cols(), at);
+    else return mapped<Value>(m.rows(), m.cols(), at);
 }
 
 }  // namespace detail
@@ -153,12 +152,9 @@ constexpr auto view_of_indexed(M& m) {
 template <Matrix M>
 constexpr auto view(M&& m) {
     using Plain = std::remove_cvref_t<M>;
-    if constexpr (detail::is_strided<Plain> || detail::is_mapped<Plain>)
-        return Plain(m);
-    else if constexpr (detail::Mdspan<Plain>)
-        return detail::view_of_mdspan(m);
-    else
-        return detail::view_of_indexed(m);
+    if constexpr (detail::is_strided<Plain> || detail::is_mapped<Plain>) return Plain(m);
+    else if constexpr (detail::Mdspan<Plain>) return detail::view_of_mdspan(m);
+    else return detail::view_of_indexed(m);
 }
 
 template <Matrix M>
