@@ -17,7 +17,7 @@ struct EveryOther : md::default_accessor<T> {
 
 static_assert(hpcblas::Matrix<md::mdspan<int, Dynamic>> && !hpcblas::Matrix<md::mdspan<int, md::dextents<int, 3>>>);
 static_assert(hpcblas::detail::is_plain_memory<md::mdspan<double, Dynamic, md::layout_left>>);
-static_assert(decltype(hpcblas::view(md::mdspan<int, md::extents<int, 2, 3>>()))::static_cols == 3);
+static_assert(decltype(hpcblas::view(md::mdspan<int, md::extents<int, 2, 3>>(nullptr)))::static_cols == 3);
 
 template <class T>
 void check_mdspans() {
