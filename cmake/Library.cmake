@@ -52,6 +52,8 @@ set(objects "")
 set(kernel_sets "")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set(cpu x86)
+  # Skylake and its heirs decode a loop afresh each time round if one of its jumps touches a 32-byte boundary.
+  list(APPEND library_flags $<$<CXX_COMPILER_ID:GNU>:-Wa,-mbranches-within-32B-boundaries>)
   add_kernel_set(avx512 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma -mbmi -mbmi2)
   add_kernel_set(avx2 -mavx2 -mfma -mbmi -mbmi2)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")

@@ -101,9 +101,9 @@ HPC_INLINE T divide(T a, T b) {
             a = {a.im, -a.re};
             b = {b.im, -b.re};
         }
-        const auto ratio = b.im / b.re;
-        const auto size = b.re + b.im * ratio;
-        return {(a.re + a.im * ratio) / size, (a.im - a.re * ratio) / size};
+        const double ratio = double{b.im} / b.re;  // double also for floats, whose result is then rounded once
+        const double size = b.re + b.im * ratio;
+        return {Real<T>((a.re + a.im * ratio) / size), Real<T>((a.im - a.re * ratio) / size)};
     } else {
         return a / b;
     }

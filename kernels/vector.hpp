@@ -34,9 +34,10 @@ constexpr void unroll(Body body) {
     (std::make_integer_sequence<int, Count>{});
 }
 
+// Left to itself, GCC loads a vector again for each use, and each load that straddles two cache lines counts twice.
 template <class T>
 Vec<T> load(const T* p) {
-    return *reinterpret_cast<const typename NativeVector<Real<T>, vector_bytes>::unaligned*>(p);
+    return in_register<Vec<T>>(*reinterpret_cast<const typename NativeVector<Real<T>, vector_bytes>::unaligned*>(p));
 }
 
 template <class T>

@@ -16,6 +16,12 @@ inline Vec<float> fma(Vec<float> a, Vec<float> b, Vec<float> c) { return _mm256_
 inline Vec<double> fma(Vec<double> a, Vec<double> b, Vec<double> c) { return _mm256_fmadd_pd(a, b, c); }
 
 template <class V>
+V in_register(V v) {
+    asm("" : "+x"(v));
+    return v;
+}
+
+template <class V>
 unsigned equal_lanes(V a, V b) {
     if constexpr (sizeof(a[0]) == 4) return _mm256_movemask_ps(__m256(a == b));
     else return _mm256_movemask_pd(__m256d(a == b));

@@ -15,6 +15,12 @@ using Vec = typename NativeVector<Real<T>, vector_bytes>::type;
 inline Vec<float> fma(Vec<float> a, Vec<float> b, Vec<float> c) { return _mm512_fmadd_ps(a, b, c); }
 inline Vec<double> fma(Vec<double> a, Vec<double> b, Vec<double> c) { return _mm512_fmadd_pd(a, b, c); }
 
+template <class V>
+V in_register(V v) {
+    asm("" : "+v"(v));
+    return v;
+}
+
 // A bit for each lane in which the integers are equal.
 template <class V>
 unsigned equal_lanes(V a, V b) {
@@ -40,8 +46,7 @@ public:
         if constexpr (single) c = _mm512_mask3_fmadd_ps(a, b, c, bits_);
         else c = _mm512_mask3_fmadd_pd(a, b, c, bits_);
         // Before a store with the same mask, GCC would drop this one, and the other lanes could raise flags.
-        asm("" : "+v"(c));
-        return c;
+        return in_register(c);
     }
 
 private:

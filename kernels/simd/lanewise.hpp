@@ -3,6 +3,12 @@
 
 namespace hpc::HPC_ISA {
 
+// No instruction here takes an unaligned vector from memory, so there is nothing to prevent.
+template <class V>
+V in_register(V v) {
+    return v;
+}
+
 template <class V>
 unsigned equal_lanes(V a, V b) {
     unsigned bits = 0;

@@ -29,8 +29,8 @@ constexpr Tuning table[] = {
     // Each is {mr, nr, kc, mc, nc}, for float, double, complex float and complex double.
     {"Haswell", "avx2", derived,
      {{16, 6, 256, 160, 4080}, {8, 6, 256, 72, 4080}, {8, 3, 256, 72, 4080}, {4, 3, 192, 48, 2040}}, cautious_costs},
-    {"Skylake-X", "avx512", derived,
-     {{48, 8, 384, 384, 4080}, {24, 8, 256, 240, 4080}, {24, 4, 256, 240, 4080}, {12, 4, 256, 120, 2040}}, cautious_costs},
+    {"Skylake-X", "avx512", measured,
+     {{64, 6, 512, 256, 4080}, {32, 6, 384, 192, 4080}, {32, 3, 384, 192, 4080}, {16, 3, 256, 144, 2040}}, cautious_costs},
     {"Ice Lake", "avx512", derived,
      {{48, 8, 512, 384, 4080}, {24, 8, 384, 264, 3072}, {24, 4, 384, 264, 3072}, {12, 4, 256, 192, 2040}}, cautious_costs},
     {"Sapphire Rapids", "avx512", derived,
