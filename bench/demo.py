@@ -39,9 +39,13 @@ def compare(build: Path) -> None:
         script = [sys.executable, __file__, "--multiply"]
         print("NumPy as installed, over OpenBLAS:", flush=True)
         subprocess.run([*script, f"{folder}/before.npz"], env=env, check=True)
-        print(f"\nThe same script with LD_PRELOAD={build}/libhpcblas.so, and the calls that it served:", flush=True)
-        profiled = [str(build / "hpcblas"), "run", "--profile", "--", *script, f"{folder}/after.npz"]
-        env |= {"HPCBLAS_VERBOSE": "1", "OPENBLAS_VERBOSE": "0"}
+        print(f"\nThe same script with LD_PRELOAD={build}/libhpcblas.so:", flush=True)
+        env["OPENBLAS_VERBOSE"] = "0"
+        preloaded = env | {"LD_PRELOAD": f"{build}/libhpcblas.so", "HPCBLAS_VERBOSE": "1"}
+        subprocess.run([*script, f"{folder}/after.npz"], env=preloaded, check=True)
+        # A run of its own, since counting a call takes a share of the smallest one's time.
+        print("\nOnce more, counting the calls that hpcblas served:", flush=True)
+        profiled = [str(build / "hpcblas"), "run", "--profile", "--", *script, f"{folder}/counted.npz"]
         report = subprocess.run(profiled, env=env, check=True, stderr=subprocess.PIPE, text=True).stderr
         print(report)
         if not all(f"hpcblas: {letter}gemm " in report for letter in "sdz"):
