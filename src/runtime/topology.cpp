@@ -30,7 +30,7 @@ void read_plain() {
 // hwloc is opened at run time and privately. Linked, it would enter every preloaded program beside that one's own.
 struct Hwloc {
     template <class Function>
-    Function* find(Function& /*declaration*/, const char* name) {
+    Function* find(const char* name) {
         void* address = library != nullptr ? dlsym(library, name) : nullptr;
         complete = complete && address != nullptr;
         return reinterpret_cast<Function*>(address);
@@ -77,13 +77,13 @@ bool memory_is_plentiful() {
 
 void refine_with_hwloc() {
     Hwloc hwloc;
-    auto* init = hwloc.find(hwloc_topology_init, "hwloc_topology_init");
-    auto* set_flags = hwloc.find(hwloc_topology_set_flags, "hwloc_topology_set_flags");
-    auto* load = hwloc.find(hwloc_topology_load, "hwloc_topology_load");
-    auto* depth_of = hwloc.find(hwloc_get_type_depth, "hwloc_get_type_depth");
-    auto* object_at = hwloc.find(hwloc_get_obj_by_depth, "hwloc_get_obj_by_depth");
-    auto* is_this_machine = hwloc.find(hwloc_topology_is_thissystem, "hwloc_topology_is_thissystem");
-    auto* destroy = hwloc.find(hwloc_topology_destroy, "hwloc_topology_destroy");
+    auto* init = hwloc.find<decltype(hwloc_topology_init)>("hwloc_topology_init");
+    auto* set_flags = hwloc.find<decltype(hwloc_topology_set_flags)>("hwloc_topology_set_flags");
+    auto* load = hwloc.find<decltype(hwloc_topology_load)>("hwloc_topology_load");
+    auto* depth_of = hwloc.find<decltype(hwloc_get_type_depth)>("hwloc_get_type_depth");
+    auto* object_at = hwloc.find<decltype(hwloc_get_obj_by_depth)>("hwloc_get_obj_by_depth");
+    auto* is_this_machine = hwloc.find<decltype(hwloc_topology_is_thissystem)>("hwloc_topology_is_thissystem");
+    auto* destroy = hwloc.find<decltype(hwloc_topology_destroy)>("hwloc_topology_destroy");
     hwloc_topology_t machine = nullptr;
     if (!hwloc.complete || init(&machine) != 0) return;
     // Without this flag, hwloc moves the calling thread from CPU to CPU.
