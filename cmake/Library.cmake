@@ -58,6 +58,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   add_kernel_set(avx2 -mavx2 -mfma -mbmi -mbmi2)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   set(cpu arm)
+  # Scheduling before register allocation hoists loads until the tiles spill.
+  list(APPEND library_flags $<$<CXX_COMPILER_ID:GNU>:-fno-schedule-insns>)
   add_kernel_set(neon)
 else()
   message(FATAL_ERROR "hpcblas runs on x86-64 and AArch64, not on \"${CMAKE_SYSTEM_PROCESSOR}\"")

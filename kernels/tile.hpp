@@ -94,8 +94,9 @@ HPC_KERNEL void packed_tile(const TileArgs<T>& args, const T* a, const T* b, T* 
         b += cols;
     };
     const auto* next = static_cast<const char*>(ahead);
-    const auto round = [&] {
-        unroll<round_steps>([&](int) { step(); });
+    // Behind a chain of closures held by reference, GCC would leave the sums in memory.
+    const auto round = [&, step] {
+        unroll<round_steps>([step](int) { step(); });
         prefetch<Cache::level2>(next);
         next += round_steps * args.ahead_step;
     };

@@ -12,8 +12,13 @@ inline constexpr int vector_registers = 32;
 template <class T>
 using Vec = typename NativeVector<Real<T>, vector_bytes>::type;
 
-inline Vec<float> fma(Vec<float> a, Vec<float> b, Vec<float> c) { return vfmaq_f32(c, a, b); }
-inline Vec<double> fma(Vec<double> a, Vec<double> b, Vec<double> c) { return vfmaq_f64(c, a, b); }
+template <class V>
+V fma(V a, V b, V c) {
+    if constexpr (sizeof(a[0]) == 4) c = vfmaq_f32(c, a, b);
+    else c = vfmaq_f64(c, a, b);
+    asm("" : "+w"(c));  // keeps a sum in one register through an unrolled loop
+    return c;
+}
 
 }  // namespace hpc::neon
 

@@ -59,7 +59,7 @@ def test_neon_inner_loops_do_not_spill():
     code = BUILD / "aarch64/CMakeFiles/hpcblas_neon.dir/kernels/products.cpp.o"
     listing = run("aarch64-linux-gnu-objdump", "-dC", "--no-show-raw-insn", code).stdout
     tiles = re.findall(
-        r"^\w+ <void hpc::neon::(packed_tile<.*?>|strided_tile<.*?false>)\(.*?:\n(.*?)\n\n",
+        r"^\w+ <void hpc::neon::(packed_tile<[^(]*>|strided_tile<[^(]*false>)\(.*?:\n(.*?)\n\n",
         listing,
         re.MULTILINE | re.DOTALL,
     )
