@@ -144,19 +144,23 @@ Plan plan_for(const Product<T>& p) {
     plan.depth_chunks = depth_chunks(p, plan.cycles);
     const bool small = footprint <= level2 && (!is_mirrored(p.b) || plan.shallow);
     const Route direction = cheapest_direction(p);
+    // An operand with long columns is read once, from memory: a few of them at a time, from top to bottom. With one
+    // tile to a panel, the hardware alone follows them better.
+    const auto stream = [&](Index rows, Index cols) {
+        plan.prefetch = cols > plan.nr;
+        if (rows > 4 * plan.mr) plan.kc = plan.prefetch ? costs.streams : costs.bare_streams;
+    };
     if (direction == Route::dots) {
         take_dots(p, plan);
     } else if (direction == Route::transposed) {
         plan.route = direction;
         plan.pack_a = false;
-        plan.kc = even_step(p.k, small ? plan.kc : costs.streams);
+        if (!small) stream(p.n, p.m);
+        plan.kc = even_step(p.k, plan.kc);
     } else if (small) {
         take_panels(p, plan);
     } else if (p.n <= costs.pack_a_cols && !plan.pack_a && !is_mirrored(p.b)) {
-        // A is read once, from memory: a few of its columns at a time, from top to bottom.
-        if (p.a.form == Form::general && p.m > 4 * plan.mr) plan.kc = costs.streams;
-        // With one tile to a panel, the hardware alone follows the columns better.
-        plan.prefetch = p.n > plan.nr;
+        stream(p.a.form == Form::general ? p.m : 0, p.n);
         take_panels(p, plan);
     } else {
         plan.prefetch = !plan.shallow || footprint > costs.near_bytes;

@@ -52,7 +52,14 @@ template <class T>
             Tiles<T> tiles(p, depth, depth.begin == cell.depth.begin, a, b);
             tiles.prefetch_by(source.depth_step * sizeof(T));
             tiles.prefetch_c_from(2 * plan.mr);
+            const bool runs_down = cols.size() <= plan.nr && !plan.pack_a && !plan.prefetch && tiles.can_repeat();
             for (Range rows{0, cell.rows.begin}; rows.end < cell.rows.end;) {
+                // With one tile to a panel, a single call takes all the panels but the first and the last two.
+                if (const Index count = (cell.rows.end - rows.end) / plan.mr - 2;
+                    runs_down && count > 1 && rows.end > cell.rows.begin) {
+                    tiles.multiply_run(a, b, {rows.end, rows.end + plan.mr}, cols, nullptr, count, plan.mr, 0);
+                    rows.end += count * plan.mr;
+                }
                 const Index left = cell.rows.end - rows.end;
                 const Index height = p.a.form == Form::packed ? min(left, plan.mr) : next_height(left, plan.mr, lanes);
                 rows = {rows.end, rows.end + height - (rows.end == cell.rows.begin ? lead : 0)};

@@ -14,13 +14,23 @@ constexpr Costs zen_costs{.thread_cycles = 1500,
                           .pack_b_rows = 1500,
                           .pack_a_cols = 48,
                           .streams = 64,
+                          .bare_streams = 64,
                           .near_bytes = 12 << 20,
                           .strassen_order = 2000};
+// With 8 ways in L1 and L2, unpacked operands collide sooner than on Zen 5.
+constexpr Costs zen3_costs{.thread_cycles = 1500,
+                           .pack_b_rows = 256,
+                           .pack_a_cols = 48,
+                           .streams = 32,
+                           .bare_streams = 12,
+                           .near_bytes = 12 << 20,
+                           .strassen_order = 2000};
 // A mesh or a ring makes signals between cores slower, and fewer ways in L1 make unpacked operands collide sooner.
 constexpr Costs cautious_costs{.thread_cycles = 2500,
                                .pack_b_rows = 256,
                                .pack_a_cols = 32,
                                .streams = 32,
+                               .bare_streams = 32,
                                .near_bytes = 1 << 20,
                                .strassen_order = 2000};
 
@@ -36,7 +46,7 @@ constexpr Tuning table[] = {
     {"Sapphire Rapids", "avx512", derived,
      {{48, 8, 512, 576, 4080}, {24, 8, 384, 384, 3072}, {24, 4, 384, 384, 3072}, {12, 4, 256, 288, 2040}}, cautious_costs},
     {"Zen 2/3", "avx2", derived,
-     {{16, 6, 384, 160, 4080}, {8, 6, 256, 120, 4080}, {8, 3, 256, 120, 4080}, {4, 3, 256, 64, 2040}}, zen_costs},
+     {{16, 6, 384, 160, 4080}, {8, 6, 256, 120, 4080}, {8, 3, 256, 120, 4080}, {4, 3, 256, 64, 2040}}, zen3_costs},
     {"Zen 4", "avx512", derived,
      {{64, 6, 512, 256, 4080}, {32, 6, 384, 160, 3072}, {32, 3, 384, 160, 3072}, {16, 3, 256, 128, 2040}}, zen_costs},
     {"Zen 5", "avx512", measured,

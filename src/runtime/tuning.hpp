@@ -24,8 +24,8 @@ struct Costs {
     int pack_b_rows;
     // A is packed for more columns of C than this.
     int pack_a_cols;
-    // Columns of an unpacked A that are streamed from memory at once: about what the prefetchers can follow.
-    int streams;
+    // Columns of an unpacked A that are streamed from memory at once, with prefetch instructions and without.
+    int streams, bare_streams;
     // Up to this size, data is near enough for the hardware alone to prefetch the C of a shallow product.
     int near_bytes;
     // The least order at which a level of Strassen's method pays.
