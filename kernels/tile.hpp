@@ -84,7 +84,7 @@ HPC_KERNEL void strided_tile(const TileArgs<T>& args, const T* a, const T* b, T*
 template <class T, int Vectors, bool ToTargets>
 HPC_KERNEL void packed_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Index /*rows*/, const void* ahead) {
     constexpr int cols = widest_tile<T>(Vectors);
-    constexpr int round_steps = 4;
+    constexpr int round_steps = vector_registers >= 32 ? 4 : 2;  // with more, GCC spills the sums
     constexpr Index closing_rounds = Index{2} * cols;
     const TileColumn<T, Vectors, AllLanes<T>> column{};
     Accumulator<T, Vectors, cols> sums;
