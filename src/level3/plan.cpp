@@ -23,6 +23,14 @@ bool must_pack_a(const Product<T>& p) {
     return is_mirrored(p.a) || (p.a.form == Form::general && p.a.view.row_step != 1);
 }
 
+// Whether a panel of A would evict itself from the cache, and is read often enough to repay a copy.
+template <class T>
+bool a_collides(const Product<T>& p) {
+    constexpr Index least_side = 40;
+    return min(p.n, p.k) >= least_side && p.a.form == Form::general &&
+           p.a.view.col_step * Index{sizeof(T)} % dispatch.tuning.costs.colliding_bytes == 0;
+}
+
 template <class T>
 Index cycles_for(const Product<T>& p) {
     const Index all = cycles_to_multiply<T>(p.m, p.n, p.k) + cycles_to_read<T>((p.m + p.n) * p.k + p.m * p.n);
@@ -158,6 +166,7 @@ Plan plan_for(const Product<T>& p) {
         if (!small) stream(p.n, p.m);
         plan.kc = even_step(p.k, plan.kc);
     } else if (small) {
+        plan.pack_a = plan.pack_a || a_collides(p);
         take_panels(p, plan);
     } else if (p.n <= costs.pack_a_cols && !plan.pack_a && !is_mirrored(p.b)) {
         stream(p.a.form == Form::general ? p.m : 0, p.n);

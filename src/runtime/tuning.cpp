@@ -15,6 +15,7 @@ constexpr Costs zen_costs{.thread_cycles = 1500,
                           .pack_a_cols = 48,
                           .streams = 64,
                           .bare_streams = 64,
+                          .colliding_bytes = 4096,
                           .near_bytes = 12 << 20,
                           .strassen_order = 2000};
 // With 8 ways in L1 and L2, unpacked operands collide sooner than on Zen 5.
@@ -23,6 +24,7 @@ constexpr Costs zen3_costs{.thread_cycles = 1500,
                            .pack_a_cols = 48,
                            .streams = 32,
                            .bare_streams = 12,
+                           .colliding_bytes = 1024,
                            .near_bytes = 12 << 20,
                            .strassen_order = 2000};
 // A mesh or a ring makes signals between cores slower, and fewer ways in L1 make unpacked operands collide sooner.
@@ -31,6 +33,7 @@ constexpr Costs cautious_costs{.thread_cycles = 2500,
                                .pack_a_cols = 32,
                                .streams = 32,
                                .bare_streams = 32,
+                               .colliding_bytes = 4096,
                                .near_bytes = 1 << 20,
                                .strassen_order = 2000};
 

@@ -26,6 +26,8 @@ struct Costs {
     int pack_a_cols;
     // Columns of an unpacked A that are streamed from memory at once, with prefetch instructions and without.
     int streams, bare_streams;
+    // Columns that lie a multiple of this apart share too few sets of the cache to be read in place.
+    int colliding_bytes;
     // Up to this size, data is near enough for the hardware alone to prefetch the C of a shallow product.
     int near_bytes;
     // The least order at which a level of Strassen's method pays.
