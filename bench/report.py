@@ -111,26 +111,21 @@ def sweeps(report: Report) -> None:
     """Each size from 1 to 600, to find falls at a switch of path or thread count."""
     patterns = ["dgemm NN @ 96 96", "dgemm NN 96 @ 96", "dgemm NN 96 96 @", "dsyrk LN @ 96", "dsyrk LN 96 @"]
     patterns += ["dtrsm LLNN @ 96", "dtrsm LLNN 96 @", "dgemv N @ 96", "dgemv N 96 @", "dgemv T @ 96"]
-    libraries = [report.ours, f"{report.ours}@HPCBLAS_NUM_THREADS=2"]
     rows: list[list[object]] = [["Sweep", "Falls over 15% on 1 thread", "On 2"]]
     for pattern, axis in zip(patterns, report.axes("GFLOP/s at every size", 5, 2).flat):
-        rates = report.compare(libraries, "-s", 0.001, "-r", 4, pattern.replace("@", "1:600:1"))
         rows.append([f"`{pattern}`"])
-        for column in (0, 1):
-
-            def falls(rates: Rates = rates, column: int = column) -> list[int]:
-                line = [row[column] for row in rates.values()]
-                return [size for size in range(2, 601) if line[size - 1] < 0.85 * line[size - 2]]
-
-            # Noise makes false falls, so both sides of each are timed again, together and for longer.
-            for _ in range(6):
-                if again := [pattern.replace("@", str(size - back)) for size in falls() for back in (1, 0)]:
-                    for case, row in report.compare(libraries, "-s", 0.003, *again).items():
-                        rates[case] = [max(pair) for pair in zip(rates[case], row)]
-            rows[-1].append(" ".join(map(str, falls())) or "none")
-            axis.plot(
-                range(1, 601), [row[column] for row in rates.values()], linewidth=0.7, label=f"{column + 1} thread(s)"
-            )
+        case = {size: pattern.replace("@", str(size)) for size in range(1, 601)}
+        for threads in (1, 2):
+            best = dict.fromkeys(case, 0.0)
+            falls = list(case)[1:]
+            # Noise makes false falls, so one counts only if it shows every time that its two sides are timed.
+            for _ in range(5):
+                if sizes := sorted({size - back for size in falls for back in (0, 1)}):
+                    rates = report.compare([report.ours], "-t", threads, "-s", 0.001, *(case[size] for size in sizes))
+                    best |= {size: max(best[size], rates[case[size]][0]) for size in sizes}
+                    falls = [size for size in falls if rates[case[size]][0] < 0.85 * rates[case[size - 1]][0]]
+            rows[-1].append(" ".join(map(str, falls)) or "none")
+            axis.plot(list(best), list(best.values()), linewidth=0.7, label=f"{threads} thread(s)")
         axis.set(title=pattern, ylim=0)
     plt.legend()
     table(rows)
@@ -176,8 +171,8 @@ def numpy(report: Report) -> None:
     for stack in ("conda", "pip"):
         command = [report.build / f"environments/{stack}/bin/python", HERE / "everyday.py"]
         best: list[dict[str, float]] = [{}, {}]
-        for turn in range(6):
-            print(f"{stack}, run {turn + 1} of 6", flush=True)
+        for turn in range(12):
+            print(f"{stack}, run {turn + 1} of 12", flush=True)
             for case, seconds in rows_of(output(*command, env=env | ({"LD_PRELOAD": report.ours} if turn % 2 else {}))):
                 best[turn % 2][case] = min(best[turn % 2].get(case, math.inf), float(seconds))
         ratios[stack] = {case: best[0][case] / best[1][case] for case in best[0]}

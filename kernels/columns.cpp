@@ -19,13 +19,26 @@ HPC_KERNEL void rank_update(const RankUpdate<T>& arguments) {
         });
         if (span.empty() || !changes) continue;
         T* column = update.a.column(j);
-        for_vectors<T>(span, first_vector(column, span), [&](Index i, auto live) {
+        const auto updated = [&](Index i, auto live) {
             Vec<T> sum = live.load(column + i);
             unroll<Terms>([&](int t) {
                 sum = factors[t].times_plus(live.load(update.terms[t].x + i - update.rows.begin), sum, live);
             });
-            live.store(column + i, sum);
-        });
+            return sum;
+        };
+        if (span.size() < lanes<T>) {
+            const SomeLanes<T> live(0, span.size());
+            live.store(column + span.begin, updated(span.begin, live));
+            continue;
+        }
+        // The ends are whole vectors that overlap the middle, since the next column would wait for a masked store.
+        const Index last = span.end - lanes<T>;
+        const Vec<T> head = updated(span.begin, AllLanes<T>{});
+        const Vec<T> tail = updated(last, AllLanes<T>{});
+        for (Index i = span.begin + lanes<T> - misalignment(column + span.begin); i < last; i += lanes<T>)
+            store(column + i, updated(i, AllLanes<T>{}));
+        store(column + span.begin, head);
+        store(column + last, tail);
     }
 }
 

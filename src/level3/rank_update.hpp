@@ -2,6 +2,7 @@
 #pragma once
 
 #include "src/level3/product.hpp"
+#include "src/runtime/workspace.hpp"
 
 namespace hpc::level3 {
 
@@ -22,18 +23,40 @@ struct RankUpdate {
     bool lower, hermitian, mirrored;
 };
 
+// A B' + B A' is [A B] [B A]', which passes over C once instead of twice. That repays a copy of A, B and A if k is
+// short.
+template <class T>
+Index joined_bytes(const RankUpdate<T>& u, Index step) {
+    constexpr Index least_order = 48;
+    const Index bytes = 3 * step * u.k * Index{sizeof(T)};
+    const bool possible = u.mirrored && !(u.alpha == T(0)) && (!u.hermitian || imag(u.alpha) == 0);
+    return possible && u.n >= max(least_order, 2 * u.k) && 2 * u.k <= blocks<T>().kc && bytes <= partial_sum_bytes
+               ? bytes
+               : 0;
+}
+
 template <class T>
 void update(const RankUpdate<T>& u) {
     if (u.n == 0 || ((u.k == 0 || u.alpha == T(0)) && u.beta == T(1))) return;
     const bool hermitian = is_complex<T> && u.hermitian;
-    const auto add = [&](T alpha, Operand<T> left, Operand<T> right, T beta) {
+    const auto add = [&](Index k, T alpha, Operand<T> left, Operand<T> right, T beta) {
         right.conjugate = right.conjugate != hermitian;
-        multiply(product_into(u.n, u.n, u.k, alpha, left, right, beta, u.c, triangle_band(u.lower)));
+        multiply(product_into(u.n, u.n, k, alpha, left, right, beta, u.c, triangle_band(u.lower)));
     };
     // The imaginary parts of the diagonal are not input, and rounding must leave none in the output.
     if (hermitian && !(u.beta == T(0))) make_diagonal_real(u.n, u.c);
-    add(u.alpha, u.a, u.b, u.beta);
-    if (u.mirrored) add(conj(u.alpha, hermitian), u.b, u.a, 1);
+    constexpr Index line = cache_line / sizeof(T);
+    const Index step = round_up(u.n, line) | line;  // an odd number of lines, so that columns never collide
+    const Workspace joined(joined_bytes(u, step));
+    if (T* const copy = joined.as<T>()) {
+        for (Index i = 0; i < 3; ++i)
+            kernels<T>().products.pack(u.n, u.k, (i == 1 ? u.b : u.a).view, copy + i * u.k * step, step, 0);
+        const Operand<T> all{column_major<const T>(copy, step), u.a.conjugate};
+        add(2 * u.k, u.alpha, all, all.from(0, u.k), u.beta);
+    } else {
+        add(u.k, u.alpha, u.a, u.b, u.beta);
+        if (u.mirrored) add(u.k, conj(u.alpha, hermitian), u.b, u.a, 1);
+    }
     if (hermitian) make_diagonal_real(u.n, u.c);
 }
 

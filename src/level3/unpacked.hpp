@@ -72,7 +72,7 @@ template <class T>
                                     : source.at(cell.rows.begin + (later - cell.rows.end) / plan.mr * plan.mr) +
                                           depth.size() * source.depth_step;
                 multiply_panel(p, plan, tiles, plan.pack_a ? packed_at<T>(buffer, rows, depth, a_width) : source, b,
-                               rows, cols, reinterpret_cast<const char*>(next));
+                               rows, p.band.cols_of(rows).within(cols), reinterpret_cast<const char*>(next));
             }
         }
     }

@@ -18,7 +18,11 @@ def complaints(program, data, env, folder):
     report = run(TESTERS / program, input=(TESTERS / data).read_text(), env=env, cwd=folder).stdout
     assert "End of tests" in report, report[-2000:]
     assert "passed the threshold" in report or "failed to pass" in report, report[-2000:]
-    return [line for line in report.splitlines() if re.search(r"failed|Failure in|\*\*\*|error messages recorded|INFO ?=", line)]
+    return [
+        line
+        for line in report.splitlines()
+        if re.search(r"failed|Failure in|\*\*\*|error messages recorded|INFO ?=", line)
+    ]
 
 
 @pytest.mark.parametrize("in_front", [False, True], ids=["netlib's factorizations", "hpcblas's factorizations"])
