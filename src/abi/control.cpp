@@ -3,6 +3,8 @@
 #include "hpcblas/control.h"
 #pragma GCC visibility pop
 
+#include <cstdlib>
+
 #include "src/abi/loaded.hpp"
 #include "src/runtime/dispatch.hpp"
 #include "src/runtime/threads.hpp"
@@ -88,6 +90,13 @@ int openblas_get_num_procs() { return hpc::topology().capacity(); }
 int openblas_get_parallel() { return 1; }  // its own threads, not OpenMP's
 const char* openblas_get_config() { return "hpcblas " HPCBLAS_VERSION; }
 const char* openblas_get_corename() { return hpcblas_get_kernel_set(); }
+
+// An OpenBLAS that loads later asks this how long its idle workers should spin, as a power of two of cycles. With its
+// own default of 28, one threaded LAPACK call would take the cores from our workers for the next tenth of a second.
+int openblas_thread_timeout() {
+    const char* chosen = std::getenv("OPENBLAS_THREAD_TIMEOUT");
+    return chosen != nullptr ? int(hpc::clamp(std::strtol(chosen, nullptr, 10), 0, 30)) : 20;
+}
 
 void openblas_set_num_threads_(const int* count) { openblas_set_num_threads(*count); }
 int openblas_get_num_threads_() { return openblas_get_num_threads(); }

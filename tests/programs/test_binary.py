@@ -27,7 +27,7 @@ def test_it_exports_only_public_names():
     fortran_controls = {
         f"openblas_{name}_" for name in ("set_num_threads", "get_num_threads", "get_num_procs", "get_parallel")
     }
-    assert plain - declared == {"CBLAS_CallFromC", "RowMajorStrg"} | fortran_controls
+    assert plain - declared == {"CBLAS_CallFromC", "RowMajorStrg", "openblas_thread_timeout"} | fortran_controls
 
 
 def test_it_is_small_and_needs_only_libc_and_libm(tmp_path):

@@ -1,5 +1,7 @@
 """Error handlers and thread limits inside other programs."""
 
+import re
+
 import pytest
 from harness import LIBRARY, OVER_OPENBLAS, PYTHON, ROOT, SYSTEM, run
 
@@ -84,3 +86,11 @@ for count in (1, 3):
     print(process.hpcblas_get_num_threads(), openblas.openblas_get_num_threads())
 """
     assert run(PYTHON, "-c", script, env=PRELOADED | OVER_OPENBLAS).stdout == "1 1\n3 3\n"
+
+
+@pytest.mark.parametrize(("setting", "wanted"), [({}, "20"), ({"OPENBLAS_THREAD_TIMEOUT": " 26"}, "26")])
+def test_the_hosts_openblas_is_told_to_spin_briefly(setting, wanted):
+    script = "import ctypes, numpy; print(ctypes.CDLL(None).openblas_thread_timeout())"
+    done = run(PYTHON, "-c", script, env=PRELOADED | OVER_OPENBLAS | setting | {"LD_DEBUG": "bindings"})
+    assert done.stdout.strip() == wanted
+    assert re.search(r"file \S*libopenblas.* to \S*libhpcblas.*`openblas_thread_timeout'", done.stderr)
