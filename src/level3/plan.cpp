@@ -23,11 +23,10 @@ bool must_pack_a(const Product<T>& p) {
     return is_mirrored(p.a) || (p.a.form == Form::general && p.a.view.row_step != 1);
 }
 
-// Whether a panel of A would evict itself from the cache, and is read often enough to repay a copy.
+// Whether a panel of A would evict itself from the cache. A copy cures that, and pays if enough tiles read it.
 template <class T>
 bool a_collides(const Product<T>& p) {
-    constexpr Index least_side = 40;
-    return min(p.n, p.k) >= least_side && p.a.form == Form::general &&
+    return p.a.form == Form::general &&
            p.a.view.col_step * Index{sizeof(T)} % dispatch.tuning.costs.colliding_bytes == 0;
 }
 
@@ -166,9 +165,10 @@ Plan plan_for(const Product<T>& p) {
         if (!small) stream(p.n, p.m);
         plan.kc = even_step(p.k, plan.kc);
     } else if (small) {
-        plan.pack_a = plan.pack_a || a_collides(p);
+        constexpr Index least_side_to_copy = 40;
+        plan.pack_a = plan.pack_a || (min(p.n, p.k) >= least_side_to_copy && a_collides(p));
         take_panels(p, plan);
-    } else if (p.n <= costs.pack_a_cols && !plan.pack_a && !is_mirrored(p.b)) {
+    } else if (p.n <= (a_collides(p) ? 3 * plan.nr : costs.pack_a_cols) && !plan.pack_a && !is_mirrored(p.b)) {
         stream(p.a.form == Form::general ? p.m : 0, p.n);
         take_panels(p, plan);
     } else {
