@@ -16,7 +16,7 @@ constinit const PerPrecision<ProductKernels> product_kernels =
             }
             unroll<widest_tile<T>(V + 1)>([&]<int J>(std::integral_constant<int, J>) {
                 table.whole[V][J] = strided_tile<T, V + 1, J + 1, false>;
-                if constexpr (lanes < T >> 1) table.edge[V][J] = strided_tile<T, V + 1, J + 1, true>;
+                if constexpr (lanes<T> != 1) table.edge[V][J] = strided_tile<T, V + 1, J + 1, true>;
             });
         });
         constexpr int cols = dot_tile_cols<T>;

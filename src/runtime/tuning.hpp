@@ -22,7 +22,7 @@ struct Costs {
     // B is packed for more rows of C than this, or than a sixteenth of it if B is transposed. With fewer, the copy
     // costs more than it saves.
     int pack_b_rows;
-    // A is packed for more columns of C than this.
+    // A is packed for more columns of C than this, and for fewer if its own columns collide.
     int pack_a_cols;
     // Columns of an unpacked A that are streamed from memory at once, with prefetch instructions and without.
     int streams, bare_streams;

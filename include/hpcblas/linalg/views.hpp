@@ -27,8 +27,10 @@ concept Indexed = requires(M& m, std::size_t i) {
 };
 
 template <class M>
-concept Mdspan = M::rank()
-== 2 && requires(const M& m) { m.accessor().access(m.data_handle(), m.mapping()(0, 0)); };
+concept Mdspan = requires(const M& m) {
+    requires(M::rank() == 2);
+    m.accessor().access(m.data_handle(), m.mapping()(0, 0));
+};
 
 }  // namespace detail
 
