@@ -8,6 +8,12 @@ import pytest
 from harness import LIBRARY, SYSTEM, run
 
 TESTERS = SYSTEM / "lapack"
+# These two cases subtract two solutions of one ill-conditioned system, so their ratio is rounding times the condition
+# number. Against a threshold of 30, OpenBLAS scores 38 and 29. They alone may reach twice the threshold.
+ILL_CONDITIONED = {
+    ("xlintstrfs", "stest_rfp.in"): "STFSM, CFORM='T', SIDE='L', UPLO='U', TRANS='T', DIAG='N', M= 50, N = 50",
+    ("xlintstrfc", "ctest_rfp.in"): "CTFSM, CFORM='N', SIDE='L', UPLO='U', TRANS='C', DIAG='U', M= 50, N = 50",
+}
 
 
 def complaints(program, data, env, folder):
@@ -31,14 +37,13 @@ def test_linear_equations(in_front, only_blas, tmp_path):
     runs = [(f"xlintst{kind}{p}", f"{p}test{suffix}.in") for p in "zcds" for kind, suffix in (("", ""), ("rf", "_rfp"))]
     with ThreadPoolExecutor(2) as pool:
         found = dict(zip(runs, pool.map(lambda each: complaints(*each, env, tmp_path), runs)))
-    # One case subtracts two solutions of the same ill-conditioned system, so its ratio is rounding times the condition
-    # number. Against a threshold of 30, Netlib's own BLAS scores 29.6. That case alone may reach twice the threshold.
-    if lines := found.pop(("xlintstrfc", "ctest_rfp.in")):
-        _, case, count = lines
-        assert "CTFSM, CFORM='N', SIDE='L', UPLO='U', TRANS='C', DIAG='U', M= 50, N = 50" in case
-        assert float(case.split("test=")[1]) < 60
-        assert "1 out of" in count
-    assert list(found.values()) == [[]] * 7
+    for each, known in ILL_CONDITIONED.items():
+        if lines := found.pop(each):
+            _, case, count = lines
+            assert known in case
+            assert float(case.split("test=")[1]) < 60
+            assert " 1 out of" in count
+    assert list(found.values()) == [[]] * 6
 
 
 def test_eigenvalue_problems(only_blas, tmp_path):
@@ -53,4 +58,4 @@ def test_eigenvalue_problems(only_blas, tmp_path):
         found = dict(zip(runs, pool.map(lambda each: complaints(*each, only_blas, tmp_path), runs)))
     failing = {each: lines for each, lines in found.items() if lines}
     print(failing)
-    assert len(failing) <= 5  # the sixth is xlintstrfc
+    assert len(failing) <= 6 - len(ILL_CONDITIONED)
