@@ -46,15 +46,12 @@ double positive(const char* text) {
 }
 
 Options parse(int argc, char** argv) {
-    const option names[] = {{"library", 1, nullptr, 'l'},
-                            {"threads", 1, nullptr, 't'},
-                            {"rounds", 1, nullptr, 'r'},
-                            {"seconds", 1, nullptr, 's'},
-                            {"draws", 1, nullptr, 'd'},
-                            {"seed", 1, nullptr, 'e'},
-                            {}};
+    const option names[] = {{"library", 1, nullptr, 'l'}, {"threads", 1, nullptr, 't'},
+                            {"rounds", 1, nullptr, 'r'},  {"seconds", 1, nullptr, 's'},
+                            {"draws", 1, nullptr, 'd'},   {"seed", 1, nullptr, 'e'},
+                            {"help", 0, nullptr, 'h'},    {}};
     Options options;
-    for (int letter = 0; (letter = getopt_long(argc, argv, "l:t:r:s:d:", names, nullptr)) != -1;) {
+    for (int letter = 0; (letter = getopt_long(argc, argv, "l:t:r:s:d:h", names, nullptr)) != -1;) {
         switch (letter) {
             case 'l': options.libraries.emplace_back(optarg); break;
             case 't': options.threads = int(positive(optarg)); break;
@@ -62,6 +59,7 @@ Options parse(int argc, char** argv) {
             case 's': options.seconds = positive(optarg); break;
             case 'd': options.draws = int(positive(optarg)); break;
             case 'e': options.seed = unsigned(positive(optarg)); break;
+            case 'h': std::cout << usage; std::exit(0);
             default: throw std::invalid_argument(usage);
         }
     }

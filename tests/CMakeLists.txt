@@ -34,6 +34,12 @@ if(CMAKE_CROSSCOMPILING OR HPCBLAS_SANITIZE)
   return()
 endif()
 
+# The large property tests are slow, so this build gives them the default kernels only. The sanitizers' gives them all.
+foreach(set IN LISTS kernel_sets)
+  set_property(TEST numerics.${set} APPEND PROPERTY ENVIRONMENT GTEST_FILTER=-*WhenLarge*)
+endforeach()
+add_test(NAME numerics.large COMMAND numerics_tests --gtest_brief=1 --gtest_filter=*WhenLarge*)
+
 add_test(NAME numerics.tuned_for_intel COMMAND numerics_tests --gtest_brief=1 --gtest_filter=-*Large*:OpenBlas*)
 set_tests_properties(numerics.tuned_for_intel PROPERTIES ENVIRONMENT "TUNING_ROW=Ice Lake")
 
