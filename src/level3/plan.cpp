@@ -122,6 +122,13 @@ void take_blocks(const Product<T>& p, Plan& plan) {
     plan.mc = max(1, block_elements / plan.kc / plan.mr) * plan.mr;
 }
 
+// The most columns of C for which a large A is streamed without a copy.
+template <class T>
+Index most_cols_unpacked(const Product<T>& p, const Plan& plan) {
+    constexpr Index most_colliding_tiles = 3;
+    return a_collides(p) ? most_colliding_tiles * plan.nr : dispatch.tuning.costs.pack_a_cols;
+}
+
 template <class T>
 Plan starting_plan(const Product<T>& p) {
     const Blocks& sizes = blocks<T>();
@@ -168,7 +175,7 @@ Plan plan_for(const Product<T>& p) {
         constexpr Index least_side_to_copy = 40;
         plan.pack_a = plan.pack_a || (min(p.n, p.k) >= least_side_to_copy && a_collides(p));
         take_panels(p, plan);
-    } else if (p.n <= (a_collides(p) ? 3 * plan.nr : costs.pack_a_cols) && !plan.pack_a && !is_mirrored(p.b)) {
+    } else if (p.n <= most_cols_unpacked(p, plan) && !plan.pack_a && !is_mirrored(p.b)) {
         stream(p.a.form == Form::general ? p.m : 0, p.n);
         take_panels(p, plan);
     } else {
