@@ -32,7 +32,8 @@ def multiply(results: str) -> None:
 
 
 def compare(build: Path) -> None:
-    env = dict(os.environ)
+    # No setting may hold OpenBLAS back from its best kernels.
+    env = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}
     env["LD_LIBRARY_PATH"] = f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}/openblas-pthread"
     env["OPENBLAS_VERBOSE"] = "2"  # names its kernels
     with tempfile.TemporaryDirectory() as folder:

@@ -5,7 +5,7 @@ set(generated ${PROJECT_BINARY_DIR}/generated)
 # hwloc is opened at run time, so even a cross build needs only the headers, and this machine's will do.
 find_path(HWLOC_INCLUDE_DIR hwloc.h CMAKE_FIND_ROOT_PATH_BOTH)
 if(NOT HWLOC_INCLUDE_DIR)
-  message(FATAL_ERROR "hpcblas needs hwloc's headers: libhwloc-dev on Debian, hwloc-devel on Fedora")
+  message(FATAL_ERROR "hpcblas needs the headers of hwloc 2.0 or later: libhwloc-dev on Debian, hwloc-devel on Fedora")
 endif()
 set(hwloc_headers ${HWLOC_INCLUDE_DIR})
 if(CMAKE_CROSSCOMPILING)
@@ -15,8 +15,6 @@ if(CMAKE_CROSSCOMPILING)
   file(COPY ${parts} DESTINATION ${hwloc_headers})
 endif()
 
-include(${CMAKE_CURRENT_LIST_DIR}/GenerateAbi.cmake)
-generate_abi(${generated} abi_sources)
 add_custom_target(update-headers COMMAND ${CMAKE_COMMAND} -E copy_directory ${generated}/current ${PROJECT_SOURCE_DIR}/include)
 
 # Optimized in every build type, since a parent project's debug build should still get a fast BLAS. The compiler may
@@ -26,8 +24,9 @@ target_include_directories(hpcblas_options INTERFACE ${PROJECT_SOURCE_DIR} ${PRO
 target_compile_definitions(hpcblas_options INTERFACE HPCBLAS_VERSION="${PROJECT_VERSION}")
 set(library_flags -O2 -fno-fast-math -ffp-contract=off -fno-tree-vectorize -fno-math-errno -fno-exceptions -fno-rtti
     -fvisibility=hidden -fvisibility-inlines-hidden -U_GLIBCXX_ASSERTIONS)
+set(sanitizer_flags -O1 -g1 -fno-sanitize-recover=all -DHPC_KERNEL= -fno-sanitize-address-use-after-scope)
 if(HPCBLAS_SANITIZE)
-  list(APPEND library_flags -O1 -DHPC_KERNEL= -fno-sanitize-address-use-after-scope)
+  list(APPEND library_flags ${sanitizer_flags})
 endif()
 
 function(add_objects name)
@@ -66,14 +65,33 @@ else()
 endif()
 add_kernel_set(portable)
 
-add_objects(hpcblas_drivers ${abi_sources}
-  src/abi/control.cpp src/abi/errors.cpp src/abi/loaded.cpp
-  src/level3/plan.cpp src/level3/product.cpp src/level3/strassen.cpp src/level3/triangular.cpp
-  src/level2/multiply.cpp src/level2/triangular.cpp src/level2/update.cpp
-  src/runtime/cpu_${cpu}.cpp src/runtime/dispatch.cpp src/runtime/pool.cpp src/runtime/profile.cpp
-  src/runtime/quota.cpp src/runtime/settings.cpp src/runtime/threads.cpp src/runtime/topology.cpp
-  src/runtime/tuning.cpp src/runtime/workspace.cpp)
-target_include_directories(hpcblas_drivers SYSTEM PRIVATE ${hwloc_headers})
+find_package(Python3 3.8 REQUIRED COMPONENTS Interpreter)
+execute_process(COMMAND ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/cmake/abi/generate.py ${generated} ${cpu}
+                OUTPUT_VARIABLE sections COMMAND_ERROR_IS_FATAL ANY)
+file(GLOB generator_inputs cmake/abi/*.py cmake/ilp64.h.in src/abi/*.txt include/cblas.h include/hpcblas/blas.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${generator_inputs})
+foreach(section IN LISTS sections)
+  list(APPEND abi_sources ${generated}/${section}.cpp)
+  list(APPEND gate_sources ${generated}/${section}_gates.S)
+endforeach()
+
+add_library(hpcblas_gates OBJECT ${gate_sources} src/abi/gate_${cpu}.S)
+target_include_directories(hpcblas_gates PRIVATE ${PROJECT_SOURCE_DIR})
+list(APPEND objects $<TARGET_OBJECTS:hpcblas_gates>)
+
+file(GLOB_RECURSE drivers CONFIGURE_DEPENDS src/abi/*.cpp src/lapack/*.cpp src/level?/*.cpp src/runtime/*.cpp)
+list(FILTER drivers EXCLUDE REGEX "/cpu_[^/]*$")
+list(APPEND drivers ${abi_sources} src/runtime/cpu_${cpu}.cpp)
+list(TRANSFORM drivers PREPEND ${PROJECT_SOURCE_DIR}/ REGEX "^src")
+set(objects_below_drivers ${objects})
+
+function(add_drivers name)
+  add_objects(${name} ${drivers})
+  target_include_directories(${name} PRIVATE ${generated})
+  target_include_directories(${name} SYSTEM PRIVATE ${hwloc_headers})
+  set(objects ${objects} PARENT_SCOPE)
+endfunction()
+add_drivers(hpcblas_drivers)
 
 # Linked as C and with -z defs, so that any use of the C++ runtime is an error. -z nodelete makes dlclose safe while
 # workers run, and -z now keeps the loader's lazy binding off small stacks.

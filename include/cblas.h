@@ -3,7 +3,9 @@
 #ifndef CBLAS_H
 #define CBLAS_H
 
+#include <sched.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -11,6 +13,7 @@ extern "C" {
 
 #define CBLAS_INDEX size_t
 #define CBLAS_INT int
+#define CBLAS_IFMT "d"
 #define OPENBLAS_CONST const
 typedef int blasint;
 
@@ -33,12 +36,25 @@ typedef HPCBLAS_ENUM(CBLAS_IDENTIFIER){CblasAMatrix = 161, CblasBMatrix = 162} C
 #define CBLAS_ORDER CBLAS_LAYOUT
 
 #ifdef __cplusplus
-typedef struct {
-    float real, imag;
-} openblas_complex_float;
-typedef struct {
-    double real, imag;
-} openblas_complex_double;
+extern "C++" {
+/* Converts to std::complex and to _Complex. */
+template <class Real, class Builtin>
+struct hpcblas_complex_result {
+    Real real, imag;
+    template <template <class> class Complex>
+    operator Complex<Real>() const {
+        return Complex<Real>(real, imag);
+    }
+    operator Builtin() const {
+        Builtin z = real;
+        __extension__ __imag__ z = imag;
+        return z;
+    }
+};
+__extension__ typedef hpcblas_complex_result<float, _Complex float> openblas_complex_float;
+__extension__ typedef hpcblas_complex_result<double, _Complex double> openblas_complex_double;
+enum { hpcblas_complex_bytes = sizeof(openblas_complex_float) + sizeof(openblas_complex_double) }; /* instantiates */
+}
 #define openblas_complex_double_real(z) ((z).real)
 #define openblas_complex_double_imag(z) ((z).imag)
 #else
@@ -52,11 +68,28 @@ typedef double _Complex openblas_complex_double;
 
 /* Called with the position of a bad argument. A program may define its own. */
 void cblas_xerbla(blasint position, const char* routine, const char* format, ...);
+void cblas_xerbla_64(int64_t position, const char* routine, const char* format, ...);
+
+/* Installs a handler that comes before the program's xerbla_, and returns the previous one. NULL removes it. */
+#ifndef OPENBLAS_XERBLA_HANDLER_DEFINED
+#define OPENBLAS_XERBLA_HANDLER_DEFINED
+typedef void (*openblas_xerbla_handler)(const char* routine, const blasint* position, size_t routine_length);
+#endif
+openblas_xerbla_handler openblas_set_xerbla(openblas_xerbla_handler handler);
 
 /* Thread limits reach hpcblas and any OpenBLAS in the process. */
 #define OPENBLAS_SEQUENTIAL 0
 #define OPENBLAS_THREAD 1
 #define OPENBLAS_OPENMP 2
+/* The last of the openblas_get_num_threads() threads is the calling one. Each returns 0 if it worked. */
+int openblas_setaffinity(int thread, size_t bytes, cpu_set_t* cpus);
+int openblas_getaffinity(int thread, size_t bytes, cpu_set_t* cpus);
+/* The callback must call do_job(i, (char*)jobs + i * job_bytes, extra) for each i, on any threads, and wait. */
+typedef void (*openblas_dojob_callback)(int i, void* job, int extra);
+typedef void (*openblas_threads_callback)(int wait, openblas_dojob_callback do_job, int count, size_t job_bytes,
+                                          void* jobs, int extra);
+void openblas_set_threads_callback_function(openblas_threads_callback callback);
+void goto_set_num_threads(int count);
 void openblas_set_num_threads(int count);
 int openblas_set_num_threads_local(int count);
 int openblas_get_num_threads(void);
@@ -65,7 +98,7 @@ int openblas_get_parallel(void);
 char* openblas_get_config(void);
 char* openblas_get_corename(void);
 
-/* Generated from src/abi/routines.cmake by the build target update-headers. */
+/* Generated from src/abi/routines.txt by the build target update-headers. */
 /* clang-format off */
 void cblas_saxpy(blasint n, float alpha, const float* x, blasint incx, float* y, blasint incy);
 void cblas_daxpy(blasint n, double alpha, const double* x, blasint incx, double* y, blasint incy);
@@ -139,6 +172,16 @@ float cblas_samin(blasint n, const float* x, blasint incx);
 double cblas_damin(blasint n, const double* x, blasint incx);
 float cblas_scamin(blasint n, const void* x, blasint incx);
 double cblas_dzamin(blasint n, const void* x, blasint incx);
+CBLAS_INDEX cblas_ismax(blasint n, const float* x, blasint incx);
+CBLAS_INDEX cblas_idmax(blasint n, const double* x, blasint incx);
+CBLAS_INDEX cblas_ismin(blasint n, const float* x, blasint incx);
+CBLAS_INDEX cblas_idmin(blasint n, const double* x, blasint incx);
+CBLAS_INDEX cblas_icmax(blasint n, const void* x, blasint incx);
+CBLAS_INDEX cblas_izmax(blasint n, const void* x, blasint incx);
+CBLAS_INDEX cblas_icmin(blasint n, const void* x, blasint incx);
+CBLAS_INDEX cblas_izmin(blasint n, const void* x, blasint incx);
+void cblas_caxpyc(blasint n, const void* alpha, const void* x, blasint incx, void* y, blasint incy);
+void cblas_zaxpyc(blasint n, const void* alpha, const void* x, blasint incx, void* y, blasint incy);
 float cblas_ssum(blasint n, const float* x, blasint incx);
 double cblas_dsum(blasint n, const double* x, blasint incx);
 float cblas_scsum(blasint n, const void* x, blasint incx);

@@ -6,8 +6,8 @@ namespace {
 
 // One column at a time, so that each is stored at aligned addresses.
 template <class T, int Terms>
-HPC_KERNEL void rank_update(const RankUpdate<T>& arguments) {
-    const RankUpdate<T> update = arguments;  // a copy, which stores to A cannot alias
+HPC_KERNEL void rank_update(const ColumnUpdate<T>& arguments) {
+    const ColumnUpdate<T> update = arguments;  // a copy, which stores to A cannot alias
     for (Index j = update.cols.begin; j < update.cols.end; ++j) {
         const Range span = update.a.band.rows_of({j, j + 1}).within(update.rows);
         Factor<T> factors[Terms];
@@ -44,7 +44,7 @@ HPC_KERNEL void rank_update(const RankUpdate<T>& arguments) {
 
 // The small triangle at `first` in scalar registers. `Lower` describes op(A), and `entry(i, j)` reads it.
 template <class T, int Order, bool Solve, bool Lower, class Entry>
-void small_triangle(const Triangle<T>& triangle, Index count, T* x, Entry entry) {
+void small_triangle(const TriangularColumns<T>& triangle, Index count, T* x, Entry entry) {
     const Index reach = triangle.lower ? triangle.a.band.below : triangle.a.band.above;
     const auto place = [&](int i) { return Lower ? i : count - 1 - i; };
     T values[Order] = {};
@@ -67,7 +67,7 @@ void small_triangle(const Triangle<T>& triangle, Index count, T* x, Entry entry)
 }
 
 template <class T, bool Solve, bool Transpose, bool Lower>
-HPC_KERNEL void triangle_blocks(const Triangle<T>& triangle, Range span, T* x) {
+HPC_KERNEL void triangle_blocks(const TriangularColumns<T>& triangle, Range span, T* x) {
     constexpr int order = 8 / parts<T>;
     const bool padded = !Transpose && span.size() > order;
     Padded<T> copy(span.size(), 0);
@@ -109,8 +109,8 @@ HPC_KERNEL void triangle_blocks(const Triangle<T>& triangle, Range span, T* x) {
 }
 
 template <class T, bool Solve>
-void apply_triangle(const Triangle<T>& triangle, Range span, T* x) {
-    static constexpr void (*cases[2][2])(const Triangle<T>&, Range, T*) = {
+void apply_triangle(const TriangularColumns<T>& triangle, Range span, T* x) {
+    static constexpr void (*cases[2][2])(const TriangularColumns<T>&, Range, T*) = {
         {triangle_blocks<T, Solve, false, false>, triangle_blocks<T, Solve, false, true>},
         {triangle_blocks<T, Solve, true, true>, triangle_blocks<T, Solve, true, false>}};
     cases[triangle.transpose][triangle.lower](triangle, span, x);

@@ -27,21 +27,23 @@ void eliminate(Index m, Index n, T* a, Index lda, Index j, const T* pivot_row) {
     const Factor<T> scale(by_reciprocal ? divide(T(1), pivot) : T(1));
     // `present` lanes are in the matrix, and `live` ones also below the diagonal. Storing all that are present keeps
     // most stores unmasked, so that the next step can read them without waiting.
-    const auto rows = [&](Index i, auto present, auto live, Vec<T> finished) {
-        const Vec<T> multipliers = scale.times_plus(live.load(column + i), Vec<T>{}, live);
-        present.store(column + i, multipliers + finished);
+    // Products are rounded, as Netlib's are: a fused one keeps a residue where a singular matrix should cancel to 0.
+    const auto rows = [&](Index i, auto present, auto live) {
+        const Vec<T> multipliers = scale.times_unfused(live.load_padded(column + i));
+        present.store(column + i, live.choose(multipliers, present.load(column + i)));
         T* target = column + i;
         for (Index c = j + 1; c < n; ++c) {
             target += lda;
-            present.store(target, Factor<T>(pivot_row[c]).times_plus(-multipliers, present.load(target), live));
+            const Vec<T> old = present.load(target);
+            present.store(target, live.choose(old - Factor<T>(pivot_row[c]).times_unfused(multipliers), old));
         }
     };
     Index i = j + 1 - (m > 8 * lanes<T> ? misalignment(column + j + 1) : (j + 1) % lanes<T>);
     if (i <= j && i >= 0 && i + lanes<T> <= m) {
-        rows(i, AllLanes<T>{}, SomeLanes<T>(j + 1 - i, lanes<T>), SomeLanes<T>(0, j + 1 - i).load(column + i));
+        rows(i, AllLanes<T>{}, SomeLanes<T>(j + 1 - i, lanes<T>));
         i += lanes<T>;
     }
-    for_vectors<T>({max(i, j + 1), m}, i, [&](Index first, auto live) { rows(first, live, live, -Vec<T>{}); });
+    for_vectors<T>({max(i, j + 1), m}, i, [&](Index first, auto live) { rows(first, live, live); });
 }
 
 template <class T>

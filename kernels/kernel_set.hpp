@@ -165,7 +165,7 @@ struct Sweep {
 
 // A window of A += sum over the terms of alpha x transpose(y). x starts at the window's first row.
 template <class T>
-struct RankUpdate {
+struct ColumnUpdate {
     struct Term {
         T alpha;
         const T* x;
@@ -182,7 +182,7 @@ template <class T>
 inline constexpr Index padded_elements = 8192 / sizeof(T);
 
 template <class T>
-struct Triangle {
+struct TriangularColumns {
     Columns<const T> a;  // without the diagonal in its band
     bool lower, transpose, conjugate, unit;
 };
@@ -192,10 +192,10 @@ struct ColumnKernels {
     void (*scatter)(const Sweep<T>&);
     void (*gather)(const Sweep<T>&);
     void (*scatter_and_gather)(const Sweep<T>&);
-    void (*update[2])(const RankUpdate<T>&);  // by terms - 1
+    void (*update[2])(const ColumnUpdate<T>&);  // by terms - 1
     // On the diagonal block `span`, of padded_elements at most, with x starting at its first row.
-    void (*triangle_multiply)(const Triangle<T>&, Range span, T* x);
-    void (*triangle_solve)(const Triangle<T>&, Range span, T* x);
+    void (*triangle_multiply)(const TriangularColumns<T>&, Range span, T* x);
+    void (*triangle_solve)(const TriangularColumns<T>&, Range span, T* x);
 };
 
 // ---- Level 1, on contiguous elements

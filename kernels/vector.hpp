@@ -148,6 +148,7 @@ struct AllLanes {
     Vec<T> load_padded(const T* p) const { return HPC_ISA::load(p); }
     void store(T* p, Vec<T> v) const { HPC_ISA::store(p, v); }
     Vec<T> fma(Vec<T> a, Vec<T> b, Vec<T> c) const { return HPC_ISA::fma(a, b, c); }
+    Vec<T> choose(Vec<T> inside, Vec<T> /*outside*/) const { return inside; }
 };
 
 template <class T>
@@ -166,6 +167,7 @@ public:
     Vec<T> load_padded(const T* p) const { return mask_.load_padded(as_reals(p)); }
     void store(T* p, Vec<T> v) const { mask_.store(as_reals(p), v); }
     Vec<T> fma(Vec<T> a, Vec<T> b, Vec<T> c) const { return mask_.fma(a, b, c); }
+    Vec<T> choose(Vec<T> inside, Vec<T> outside) const { return mask_.choose(inside, outside); }
 
 private:
     Mask<Real<T>> mask_;
@@ -190,6 +192,11 @@ public:
 
     V times(V x) const {
         if constexpr (is_complex<T>) return fma(exchange<1>(x), by_[1], x * by_[0]);
+        else return x * by_[0];
+    }
+    // Each product is rounded before it is added, as plain C or Fortran would have it.
+    V times_unfused(V x) const {
+        if constexpr (is_complex<T>) return x * by_[0] + exchange<1>(x) * by_[1];
         else return x * by_[0];
     }
     template <class Lanes = AllLanes<T>>

@@ -22,8 +22,10 @@ function(add_test_program name)
   set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)
 endfunction()
 
-add_test_program(numerics_tests numerics_main.cpp properties_test.cpp gemm_test.cpp corners_test.cpp
-                 extensions_test.cpp planning_test.cpp stress_test.cpp linalg_test.cpp)
+add_library(numerics OBJECT numerics_main.cpp properties_test.cpp gemm_test.cpp corners_test.cpp extensions_test.cpp
+            planning_test.cpp stress_test.cpp linalg_test.cpp)
+target_link_libraries(numerics PRIVATE test_support)
+add_test_program(numerics_tests $<TARGET_OBJECTS:numerics>)
 foreach(set IN LISTS kernel_sets)
   add_test(NAME numerics.${set} COMMAND numerics_tests --gtest_brief=1)
   set_tests_properties(numerics.${set} PROPERTIES ENVIRONMENT HPCBLAS_ARCH=${set} SKIP_RETURN_CODE 77)
@@ -40,11 +42,27 @@ foreach(set IN LISTS kernel_sets)
 endforeach()
 add_test(NAME numerics.large COMMAND numerics_tests --gtest_brief=1 --gtest_filter=*WhenLarge*)
 
-add_test(NAME numerics.tuned_for_intel COMMAND numerics_tests --gtest_brief=1 --gtest_filter=-*Large*:OpenBlas*)
+add_test(NAME numerics.tuned_for_intel COMMAND numerics_tests --gtest_brief=1 --gtest_filter=*Gemm*:*Shrunken*)
 set_tests_properties(numerics.tuned_for_intel PROPERTIES ENVIRONMENT "TUNING_ROW=Ice Lake")
 
+# A quick cut of the sanitizers, for ./dev sanitize: only the drivers are compiled again.
+function(add_sanitized_tests name sanitizers)
+  set(objects ${objects_below_drivers})
+  add_drivers(drivers_${name})
+  target_compile_options(drivers_${name} PRIVATE -fsanitize=${sanitizers} ${sanitizer_flags})
+  add_test_program(numerics_${name} $<TARGET_OBJECTS:numerics>)
+  target_link_options(numerics_${name} PRIVATE -fsanitize=${sanitizers})
+  set_target_properties(drivers_${name} numerics_${name} PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
+endfunction()
+add_sanitized_tests(address address,undefined)
+add_sanitized_tests(thread thread)
+
 find_library(OPENBLAS_LIBRARY NAMES libopenblas.so.0 openblas REQUIRED)
-target_sources(numerics_tests PRIVATE openblas_test.cpp)
+find_file(NETLIB_BLAS blas/libblas.so.3 PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} REQUIRED)
+find_file(NETLIB_LAPACK lapack/liblapack.so.3 PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} REQUIRED)
+target_sources(numerics_tests PRIVATE openblas_test.cpp netlib_test.cpp)
+set_source_files_properties(netlib_test.cpp PROPERTIES
+                            COMPILE_DEFINITIONS "NETLIB_BLAS=\"${NETLIB_BLAS}\";NETLIB_LAPACK=\"${NETLIB_LAPACK}\"")
 set_source_files_properties(openblas_test.cpp PROPERTIES COMPILE_DEFINITIONS OPENBLAS_LIBRARY="${OPENBLAS_LIBRARY}")
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)

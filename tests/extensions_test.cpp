@@ -139,6 +139,23 @@ TEST(Laswp, FollowsPivotsInEitherDirectionAndAtAnyIncrement) {
     EXPECT_EQ(exchanged({0, 3, 6, 1}, 0), counting(lda));
 }
 
+TEST(Prepacked, ASizeThatWouldWrapIsRefused) {
+    EXPECT_EQ(cblas_zgemm_pack_get_size(CblasAMatrix, 1 << 30, 1, 1 << 30), 0U);
+    EXPECT_EQ(take_complaint().position, 4);
+    EXPECT_GT(cblas_sgemm_pack_get_size(CblasBMatrix, 1, 1 << 29, 1 << 29), std::size_t{1} << 60);
+}
+
+TEST(SignedExtremes, TheSignCounts) {
+    const double x[] = {-9, 0, 2, 0, 5, 0, 5, 0, -9};
+    const int n = 5;
+    const int step = 2;
+    EXPECT_EQ(cblas_idmax(n, x, step), 2U);
+    EXPECT_EQ(idmin_(&n, x, &step), 1);
+    EXPECT_EQ(dmax_(&n, x, &step), 5);
+    EXPECT_EQ(dmin_(&n, x, &step), -9);
+    EXPECT_EQ(cblas_izmin(4, x, 1), 1U) << "complex numbers have only magnitudes";
+}
+
 TEST(Prepacked, ABufferThatDoesNotFitIsRefused) {
     const Doubles a = counting(100);
     Doubles packed(cblas_dgemm_pack_get_size(CblasAMatrix, 5, 4, 3) / sizeof(double) + 1);

@@ -150,9 +150,11 @@ TYPED_TEST(Gemm, EveryRouteOfThePlanner) {
     using namespace hpc::level3;
     std::set<std::string> seen;
     const auto visit = [&](Index m, Index n, Index k, char transa, char transb = 'N') {
-        const hpc::level3::Operand<TypeParam> a{{nullptr, transa == 'N' ? 1 : k, transa == 'N' ? m : 1}};
-        const hpc::level3::Operand<TypeParam> b{{nullptr, transb == 'N' ? k : 1, transb == 'N' ? 1 : n}};
-        const Plan plan = plan_for<TypeParam>({m, n, k, 1, a, b, 1, nullptr, m});
+        const hpc::level3::Operand<TypeParam> a{
+            hpc::Matrix<TypeParam>{{nullptr, transa == 'N' ? 1 : k, transa == 'N' ? m : 1}, m, k}};
+        const hpc::level3::Operand<TypeParam> b{
+            hpc::Matrix<TypeParam>{{nullptr, transb == 'N' ? k : 1, transb == 'N' ? 1 : n}, n, k}};
+        const Plan plan = plan_for<TypeParam>({1, a, b, 1, {{nullptr, 1, m}, m, n}});
         seen.insert(std::string(std::array{"blocks", "panels", "transposed", "dots"}[int(plan.route)]) +
                     (plan.pack_a ? " a" : "") + (plan.pack_b ? " b" : "") + (plan.depth_chunks > 1 ? " k" : ""));
         this->check(m, n, k, transa, transb);

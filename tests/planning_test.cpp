@@ -54,13 +54,13 @@ TEST(Partition, TheSyntheticMachineIsSeen) {
     const Topology& machine = topology();
     EXPECT_EQ(machine.cores, 8);
     EXPECT_EQ(machine.cache_groups, 2);
-    EXPECT_EQ(std::vector<int>(machine.group, machine.group + 8), (std::vector{0, 0, 0, 0, 1, 1, 1, 1}));
+    for (int cpu = 0; cpu < 8; ++cpu) EXPECT_EQ(machine.places[cpu].group, cpu / 4);
 }
 
 TEST(Partition, SixtyFourThreadsGetColumnsThenRowsThenDepth) {
     const auto split = [](Index m, Index n, Index k) {
-        const level3::Plan plan =
-            level3::plan_for<double>({m, n, k, 1, {{nullptr, 1, m}}, {{nullptr, k, 1}}, 1, nullptr, m});
+        const auto shape = [](Index rows, Index cols) { return column_major<double>(nullptr, rows, cols, rows); };
+        const level3::Plan plan = level3::plan_for<double>({1, shape(m, k), shape(k, n).transposed(), 1, shape(m, n)});
         const level3::Grid grid =
             level3::grid_for(m, n, plan, ceil_div(threads_for(plan.cycles, 64, 64), plan.depth_chunks));
         return std::array{grid.rows, grid.cols, plan.depth_chunks};
@@ -138,6 +138,23 @@ TEST_F(Quota, Version1IsFoundUnderAContainersMount) {
     EXPECT_EQ(cpu_quota(root.c_str()), 0);
     write("cpu/cpu.cfs_quota_us", "50000\n");
     EXPECT_EQ(cpu_quota(root.c_str()), 1);
+}
+
+TEST_F(Quota, AMountTellsNothingOfAGroupOutsideItsRoot) {
+    write("mountinfo", "2 1 0:2 /pod " + root + "/v2 rw - cgroup2 cgroup2 rw\n");
+    write("v2/cpu.max", "100000 100000\n");
+    write("v2-two/cpu.max", "200000 100000\n");
+    for (const char* group : {"/other", "/pod-two", "/pod/../v2-two"}) {
+        write("cgroup", std::string("0::") + group + "\n");
+        EXPECT_EQ(cpu_quota(root.c_str()), 0) << group;
+    }
+}
+
+TEST_F(Quota, EscapesInMountinfoAreDecoded) {
+    write("cgroup", "0::/a\\x2db/app\n");
+    write("mountinfo", "2 1 0:2 /a\\134x2db " + root + "/v\\0402 rw - cgroup2 cgroup2 rw\n");
+    write("v 2/app/cpu.max", "300000 100000\n");
+    EXPECT_EQ(cpu_quota(root.c_str()), 3);
 }
 
 }  // namespace

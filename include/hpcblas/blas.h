@@ -23,7 +23,7 @@ void xerbla_(const char* routine, const int* position, size_t routine_length);
 void xerbla_array_(const char* routine, const int* routine_length, const int* position);
 int lsame_(const char* a, const char* b);
 
-/* Generated from src/abi/routines.cmake by the build target update-headers. */
+/* Generated from src/abi/routines.txt by the build target update-headers. */
 /* clang-format off */
 void saxpy_(const int* n, const float* alpha, const float* x, const int* incx, float* y, const int* incy);
 void daxpy_(const int* n, const double* alpha, const double* x, const int* incx, double* y, const int* incy);
@@ -115,6 +115,16 @@ float samin_(const int* n, const float* x, const int* incx);
 double damin_(const int* n, const double* x, const int* incx);
 float scamin_(const int* n, const void* x, const int* incx);
 double dzamin_(const int* n, const void* x, const int* incx);
+int ismax_(const int* n, const float* x, const int* incx);
+int idmax_(const int* n, const double* x, const int* incx);
+int ismin_(const int* n, const float* x, const int* incx);
+int idmin_(const int* n, const double* x, const int* incx);
+float smax_(const int* n, const float* x, const int* incx);
+double dmax_(const int* n, const double* x, const int* incx);
+float smin_(const int* n, const float* x, const int* incx);
+double dmin_(const int* n, const double* x, const int* incx);
+void caxpyc_(const int* n, const void* alpha, const void* x, const int* incx, void* y, const int* incy);
+void zaxpyc_(const int* n, const void* alpha, const void* x, const int* incx, void* y, const int* incy);
 float ssum_(const int* n, const float* x, const int* incx);
 double dsum_(const int* n, const double* x, const int* incx);
 float scsum_(const int* n, const void* x, const int* incx);

@@ -62,10 +62,8 @@ public:
         }
         if (bytes & 4) _mm_store_ss(to, rest);
     }
-    V fma(V a, V b, V c) const {
-        const V sum = avx2::fma(a, V(__m256i(b) & bits_), c);
-        return V(_mm256_blendv_ps(__m256(c), __m256(sum), __m256(bits_)));
-    }
+    V fma(V a, V b, V c) const { return choose(avx2::fma(a, V(__m256i(b) & bits_), c), c); }
+    V choose(V inside, V outside) const { return V(_mm256_blendv_ps(__m256(outside), __m256(inside), __m256(bits_))); }
 
 private:
     unsigned lanes_;

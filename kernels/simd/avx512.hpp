@@ -48,6 +48,10 @@ public:
         // Before a store with the same mask, GCC would drop this one, and the other lanes could raise flags.
         return in_register(c);
     }
+    V choose(V inside, V outside) const {
+        if constexpr (single) return _mm512_mask_mov_ps(outside, bits_, inside);
+        else return _mm512_mask_mov_pd(outside, bits_, inside);
+    }
 
 private:
     V load_over(V rest, const R* p) const {

@@ -29,6 +29,11 @@ public:
         each_lane([&](int i) { p[i] = v[i]; });
     }
     V fma(V a, V b, V c) const { return choose(HPC_ISA::fma(a, choose(b, V{}), c), c); }
+    template <class Source>
+    V choose(Source inside, V outside) const {
+        each_lane([&](int i) { outside[i] = inside[i]; });
+        return outside;
+    }
 
 private:
     template <class Visit>
@@ -36,11 +41,6 @@ private:
 #pragma GCC unroll 4
         for (int i = 0; i < int{vector_bytes / sizeof(R)}; ++i)
             if ((bits_ >> i & 1) != 0) visit(i);
-    }
-    template <class Source>
-    V choose(Source inside, V outside) const {
-        each_lane([&](int i) { outside[i] = inside[i]; });
-        return outside;
     }
 
     unsigned bits_;

@@ -6,6 +6,7 @@
 //     load_padded(p)  quiet NaN in the other lanes: unlike zero, it meets an infinity without raising a flag
 //     store(p, v)
 //     fma(a, b, c)    c in the other lanes, where a is zero
+//     choose(a, b)    a in the lanes, and b in the others
 #pragma once
 
 #include "kernels/scalar.hpp"

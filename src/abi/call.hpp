@@ -2,8 +2,8 @@
 #pragma once
 
 #include "src/abi/options.hpp"
-#include "src/runtime/dispatch.hpp"
 #include "src/runtime/profile.hpp"
+#include "src/runtime/start_up.hpp"
 
 #define HPC_ALWAYS __attribute__((always_inline))
 
@@ -69,10 +69,15 @@ public:
     [[gnu::always_inline]] bool increment(const char* argument, Index value) const {
         return unless(value != 0, argument, "must not be 0");
     }
-    // For a rows x cols matrix.
+    // For a rows x cols matrix. An empty one may have 0, which OpenBLAS takes.
     [[gnu::always_inline]] bool leading(const char* argument, Index value, Index rows, Index cols,
                                         bool rows_contiguous = false) const {
-        return at_least(argument, value, max(1, rows_contiguous ? cols : rows));
+        return leading_at_least(argument, value, max(1, rows_contiguous ? cols : rows), rows == 0 || cols == 0);
+    }
+    [[gnu::always_inline]] bool leading_at_least(const char* argument, Index value, Index least, bool is_empty) const {
+        if (value >= least) [[likely]]
+            return false;
+        return !(is_empty && value == 0) && at_least(argument, value, least);
     }
 
 private:

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "src/abi/call.hpp"
-#include "src/abi/loaded.hpp"
+#include "src/abi/pass_on.hpp"
 
 template <class Int>
 using FortranHandler = void(const char* routine, const Int* position, std::size_t routine_length);
@@ -22,6 +22,8 @@ CblasHandler hpc_cblas_xerbla;
 [[gnu::weak, gnu::alias("hpc_xerbla")]] FortranHandler<int> xerbla_;
 [[gnu::weak, gnu::alias("hpc_xerbla_64")]] FortranHandler<std::int64_t> xerbla_64_;
 [[gnu::weak, gnu::alias("hpc_cblas_xerbla")]] CblasHandler cblas_xerbla;
+// The position is in a register, whose low half serves.
+[[gnu::weak, gnu::alias("hpc_cblas_xerbla")]] CblasHandler cblas_xerbla_64;
 // Netlib's CBLAS testers refer to these.
 [[gnu::weak]] int RowMajorStrg = 0;
 [[gnu::weak]] int CBLAS_CallFromC = 0;
@@ -30,6 +32,8 @@ CblasHandler hpc_cblas_xerbla;
 
 namespace hpc::abi {
 namespace {
+
+constinit std::atomic<FortranHandler<int>*> installed_handler = nullptr;
 
 // Not toupper, which depends on the host's locale.
 char upper_case(char c) { return c >= 'a' && c <= 'z' ? char(c - 'a' + 'A') : c; }
@@ -48,18 +52,31 @@ Handler* host_handler(Handler* exported, Handler* own, std::initializer_list<con
 
 // Returns whether there was a handler.
 bool tell_host(std::string_view routine, int position, int integer_bits) {
+    // Also for a handler that takes an int, since a host may have 64-bit integers under the plain name.
     const std::int64_t wide_position = position;
+    const int* const either_position = reinterpret_cast<const int*>(&wide_position);
+    if (auto* installed = installed_handler.load()) {
+        installed(routine.data(), either_position, routine.size());
+        return true;
+    }
     if (auto* wide = integer_bits == 64 ? host_handler(xerbla_64_, hpc_xerbla_64, {"xerbla_64_", "scipy_xerbla_64_"})
                                         : nullptr) {
         wide(routine.data(), &wide_position, routine.size());
         return true;
     }
     auto* narrow = host_handler(xerbla_, hpc_xerbla, {"xerbla_", "scipy_xerbla_"});
-    if (narrow != nullptr) narrow(routine.data(), &position, routine.size());
+    if (narrow != nullptr) narrow(routine.data(), either_position, routine.size());
     return narrow != nullptr;
 }
 
 CblasHandler* host_cblas_handler() { return host_handler(cblas_xerbla, hpc_cblas_xerbla, {"cblas_xerbla"}); }
+
+using WideCblasHandler = void(std::int64_t position, const char* routine, const char* format, ...);
+
+WideCblasHandler* host_wide_cblas_handler() {
+    void* found = reinterpret_cast<void*>(host_handler(cblas_xerbla_64, hpc_cblas_xerbla, {"cblas_xerbla_64"}));
+    return reinterpret_cast<WideCblasHandler*>(found);
+}
 
 void print(std::string_view routine, int position, const char* cause) {
     while (routine.ends_with(' ')) routine.remove_suffix(1);
@@ -99,6 +116,8 @@ void report(const Call& call, int position, const char* argument, const char* fo
     }
     char name[40];
     std::snprintf(name, sizeof name, "cblas_%s", call.routine.name);
+    if (auto* wide = call.integer_bits == 64 ? host_wide_cblas_handler() : nullptr)
+        return wide(position, name, "%s\n", cause);
     if (CblasHandler* handler = host_cblas_handler()) {
         // Netlib's handlers would otherwise translate the position for a row-major call.
         if (RowMajorStrg != 0) RowMajorStrg = 0;
@@ -114,6 +133,11 @@ extern "C" {
 
 void hpc_xerbla(const char* routine, const int* position, std::size_t routine_length) {
     hpc::abi::handle(routine, routine_length, *position, 32);
+}
+
+// What openblas_set_xerbla gives as the default, which an installed handler may call in its turn.
+static void hpc_xerbla_alone(const char* routine, const int* position, std::size_t routine_length) {
+    hpc::abi::print({routine, strnlen(routine, routine_length)}, *position, "");
 }
 
 void hpc_xerbla_64(const char* routine, const std::int64_t* position, std::size_t routine_length) {
@@ -133,6 +157,13 @@ void hpc_cblas_xerbla(int position, const char* routine, const char* format, ...
 
 #pragma GCC visibility push(default)
 
+FortranHandler<int>* openblas_set_xerbla(FortranHandler<int>* handler) {
+    hpc::abi::pass_on(hpc::abi::Control::xerbla, handler);
+    FortranHandler<int>* previous =
+        hpc::abi::installed_handler.exchange(handler != hpc_xerbla_alone ? handler : nullptr);
+    return previous != nullptr ? previous : hpc_xerbla_alone;
+}
+
 // These are weak because a static LAPACK may bring its own.
 [[gnu::weak]] void xerbla_array_(const char* routine, const int* length, const int* position) {
     xerbla_(routine, position, hpc::max(*length, 0));
@@ -142,7 +173,8 @@ void hpc_cblas_xerbla(int position, const char* routine, const char* format, ...
     xerbla_64_(routine, position, hpc::max(*length, 0));
 }
 
-[[gnu::weak]] int lsame_(const char* a, const char* b) {
+// As wide as any host's LOGICAL.
+[[gnu::weak]] std::int64_t lsame_(const char* a, const char* b) {
     return hpc::abi::upper_case(*a) == hpc::abi::upper_case(*b) ? 1 : 0;
 }
 

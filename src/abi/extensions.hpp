@@ -8,13 +8,6 @@
 
 namespace hpc::abi {
 
-// C (m x n) = alpha A + beta C, for a C whose rows or columns are contiguous.
-template <class T>
-void add_into(Index m, Index n, T alpha, level3::Operand<T> a, T beta, T* c, Index ldc, bool rows_contiguous) {
-    if (rows_contiguous) level3::add(n, m, alpha, a.transposed(), beta, c, ldc);
-    else level3::add(m, n, alpha, a, beta, c, ldc);
-}
-
 inline bool is_bad_copy(const Call& call, Layout layout, Trans trans, Index m, Index n, Index lda, Index ldb) {
     const Checks bad(call);
     return bad.option("layout", layout) || bad.option("trans", trans) || bad.size("m", m) || bad.size("n", n) ||
@@ -25,7 +18,8 @@ template <class T>
 void omatcopy(const Call& call, Layout layout, Trans trans, Index m, Index n, T alpha, const T* a, Index lda, T* b,
               Index ldb) {
     if (is_bad_copy(call, layout, trans, m, n, lda, ldb)) return;
-    add_into<T>(m, n, alpha, {view_of(a, lda, by_rows(layout)), conjugates(trans)}, 0, b, ldb, by_rows(layout, trans));
+    level3::add<T>(alpha, {matrix_of(a, m, n, lda, by_rows(layout)), conjugates(trans)}, 0,
+                   matrix_of(b, m, n, ldb, by_rows(layout, trans)));
 }
 
 template <class T>
@@ -44,7 +38,8 @@ void geadd(const Call& call, Layout layout, Trans transa, Trans transc, Index m,
         bad.size("m", m) || bad.size("n", n) || bad.leading("lda", lda, m, n, by_rows(layout, transa)) ||
         bad.leading("ldc", ldc, m, n, by_rows(layout, transc)))
         return;
-    add_into<T>(m, n, alpha, {view_of(a, lda, by_rows(layout, transa))}, beta, c, ldc, by_rows(layout, transc));
+    level3::add<T>(alpha, matrix_of(a, m, n, lda, by_rows(layout, transa)), beta,
+                   matrix_of(c, m, n, ldc, by_rows(layout, transc)));
 }
 
 template <class T>
@@ -60,7 +55,7 @@ double batch_flops(const Int* m, const Int* n, const Int* k, double groups, cons
     return flops;
 }
 
-inline Trans batch_trans(char letter) { return any_trans_letter(letter); }
+inline Trans batch_trans(char letter) { return trans_letter(letter); }
 inline Trans batch_trans(int value) { return to_trans(value); }
 
 // The whole batch is checked before any member is computed.
@@ -116,8 +111,10 @@ inline bool is_bad_packing(const Checks<>& bad, Identifier identifier, Trans tra
 
 template <class T>
 std::size_t gemm_pack_get_size(const Call& call, Identifier identifier, Index m, Index n, Index k) {
-    if (is_bad_packing(Checks(call), identifier, Trans::none, m, n, k)) return 0;
-    return level3::Prepacked<T>::bytes_for(identifier == Identifier::a ? m : n, k);
+    const Checks bad(call);
+    if (is_bad_packing(bad, identifier, Trans::none, m, n, k)) return 0;
+    const Index bytes = level3::Prepacked<T>::bytes_for(identifier == Identifier::a ? m : n, k);
+    return bad.unless(bytes > 0, "k", "is %ld, so the buffer would have over 2^62 bytes", k) ? 0 : bytes;
 }
 
 template <class T>
@@ -129,9 +126,8 @@ void gemm_pack(const Call& call, Layout layout, Identifier identifier, Trans tra
         bad.leading("ld", ld, is_a ? m : k, is_a ? k : n, by_rows(layout, trans)) ||
         bad.unless(dest != nullptr, "dest", "is null"))
         return;
-    const level3::Operand<T> source = operand_of(src, ld, layout, trans);
-    level3::Prepacked<T>::write(dest, role_of(layout, identifier), is_a ? m : n, k, alpha,
-                                is_a ? source : source.transposed());
+    const level3::Operand<T> source = operand_of(src, is_a ? m : k, is_a ? k : n, ld, layout, trans);
+    level3::Prepacked<T>::write(dest, role_of(layout, identifier), alpha, is_a ? source : source.transposed());
 }
 
 template <class T>
@@ -142,11 +138,11 @@ void gemm_compute(const Call& call, Layout layout, Index transa, Index transb, I
         return trans == prepacked ? Trans::none : to_trans(int(clamp(trans, 0, prepacked)));
     };
     const GemmShape shape{layout, option(transa), option(transb), m, n, k, lda, ldb, ldc};
-    level3::Operand<T> left = operand_of(a, lda, layout, shape.transa);
-    level3::Operand<T> right = operand_of(b, ldb, layout, shape.transb).transposed();
+    level3::Operand<T> left = operand_of(a, m, k, lda, layout, shape.transa);
+    level3::Operand<T> right = operand_of(b, k, n, ldb, layout, shape.transb).transposed();
     T alpha = 1;
     const auto is_bad_buffer = [&](const char* name, Identifier identifier, Index rows, level3::Operand<T>& operand) {
-        const level3::Prepacked<T> buffer(operand.view.data);
+        const level3::Prepacked<T> buffer(operand.matrix.data);
         if (const char* misfit = buffer.misfit(role_of(layout, identifier), rows, k))
             return bad.unless(false, name, misfit);
         operand = buffer.operand();

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "src/abi/call.hpp"
-#include "src/level3/product.hpp"
+#include "src/level3/multiply.hpp"
 
 namespace hpc::abi {
 
+// op(A), which is rows x cols.
 template <class T>
-HPC_INLINE level3::Operand<T> operand_of(const T* a, Index lda, Layout layout, Trans trans) {
-    return {view_of(a, lda, by_rows(layout, trans)), conjugates(trans)};
+HPC_INLINE level3::Operand<T> operand_of(const T* a, Index rows, Index cols, Index lda, Layout layout, Trans trans) {
+    return {matrix_of(a, rows, cols, lda, by_rows(layout, trans)), conjugates(trans)};
 }
 
 struct GemmShape {
@@ -28,13 +29,13 @@ struct GemmShape {
     template <class T>
     HPC_INLINE level3::Product<T> product(T alpha, level3::Operand<T> a, level3::Operand<T> b, T beta, T* c,
                                           Band band = {}) const {
-        if (by_rows(layout)) return {n, m, k, alpha, b, a, beta, c, ldc, band.transposed()};
-        return {m, n, k, alpha, a, b, beta, c, ldc, band};
+        if (by_rows(layout)) return {alpha, b, a, beta, column_major(c, n, m, ldc), band.transposed()};
+        return {alpha, a, b, beta, column_major(c, m, n, ldc), band};
     }
     template <class T>
     HPC_INLINE level3::Product<T> product(T alpha, const T* a, const T* b, T beta, T* c, Band band = {}) const {
-        return product(alpha, operand_of(a, lda, layout, transa), operand_of(b, ldb, layout, transb).transposed(), beta,
-                       c, band);
+        return product(alpha, operand_of(a, m, k, lda, layout, transa),
+                       operand_of(b, k, n, ldb, layout, transb).transposed(), beta, c, band);
     }
 };
 

@@ -14,6 +14,11 @@ HPC_INLINE void axpy(const Call&, Index n, T alpha, const T* x, Index incx, T* y
 }
 
 template <class T>
+void axpyc(const Call&, Index n, T alpha, const T* x, Index incx, T* y, Index incy) {
+    level1::axpy_conjugated(n, alpha, vector_of(x, n, incx), vector_of(y, n, incy));
+}
+
+template <class T>
 void axpby(const Call&, Index n, T alpha, const T* x, Index incx, T beta, T* y, Index incy) {
     level1::axpby(n, alpha, vector_of(x, n, incx), beta, vector_of(y, n, incy));
 }
@@ -109,6 +114,17 @@ template <class T>
 Real<T> amin(const Call& call, Index n, const T* x, Index incx) {
     const Index place = iamin(call, n, x, incx);
     return place > 0 ? magnitude(x[(place - 1) * incx]) : 0;
+}
+
+template <class T, bool Largest>
+Index imax(const Call&, Index n, const T* x, Index incx) {
+    return n > 0 && incx > 0 ? level1::signed_extreme<Largest, T>(n, {x, incx}) + 1 : 0;
+}
+
+template <class T, bool Largest>
+T extreme_value(const Call& call, Index n, const T* x, Index incx) {
+    const Index place = imax<T, Largest>(call, n, x, incx);
+    return place > 0 ? x[(place - 1) * incx] : 0;
 }
 
 template <class T>

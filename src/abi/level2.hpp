@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "src/abi/call.hpp"
-#include "src/level1/update.hpp"
 #include "src/level2/level2.hpp"
 
 namespace hpc::abi {
@@ -23,7 +22,9 @@ struct BandTriangle {
     Index k;
     T* a;
     Index lda;
-    bool is_bad(const Checks<>& bad, Index /*n*/) const { return bad.size("k", k) || bad.at_least("lda", lda, k + 1); }
+    bool is_bad(const Checks<>& bad, Index n) const {
+        return bad.size("k", k) || bad.leading_at_least("lda", lda, k + 1, n == 0);
+    }
     Columns<T> columns(Index /*n*/, bool lower) const {
         return level2::banded(a, lda, lower ? Band{k, 0} : Band{0, k});
     }
@@ -33,21 +34,17 @@ template <class T>
 struct PackedTriangle {
     T* a;
     bool is_bad(const Checks<>& /*bad*/, Index /*n*/) const { return false; }
-    Columns<T> columns(Index n, bool lower) const { return level2::packed(a, n, lower); }
+    Columns<T> columns(Index n, bool lower) const { return level2::packed_triangle(a, n, lower); }
 };
 
 // y = alpha op(A) x + beta y, where A is m x n in the given layout.
 template <class T>
 HPC_INLINE void multiply_vector(Layout layout, Trans trans, Index m, Index n, T alpha, Columns<const T> a, const T* x,
                                 Index incx, T beta, T* y, Index incy) {
-    if (m == 0 || n == 0) return;
-    const Index outputs = transposes(trans) ? n : m;
-    const Strided<T> out = vector_of(y, outputs, incy);
-    if (!(beta == T(1))) level1::apply_beta(outputs, beta, out);
-    if (alpha == T(0)) return;
-    const Strided<const T> in = vector_of(x, m + n - outputs, incx);
+    const Strided<const T> in = vector_of(x, transposes(trans) ? m : n, incx);
+    const Strided<T> out = vector_of(y, transposes(trans) ? n : m, incy);
     if (by_rows(layout)) std::swap(m, n);
-    level2::multiply<T>({a, {0, m}, {0, n}, by_rows(layout, trans), conjugates(trans), alpha, in, out});
+    level2::multiply<T>({a, {0, m}, {0, n}, by_rows(layout, trans), conjugates(trans), alpha, in, out}, beta);
 }
 
 template <class T>
@@ -65,7 +62,7 @@ void gbmv(const Call& call, Layout layout, Trans trans, Index m, Index n, Index 
           Index lda, const T* x, Index incx, T beta, T* y, Index incy) {
     const Checks bad(call);
     if (bad.option("layout", layout) || bad.option("trans", trans) || bad.size("m", m) || bad.size("n", n) ||
-        bad.size("kl", kl) || bad.size("ku", ku) || bad.at_least("lda", lda, kl + ku + 1) ||
+        bad.size("kl", kl) || bad.size("ku", ku) || bad.leading_at_least("lda", lda, kl + ku + 1, m == 0 || n == 0) ||
         bad.increment("incx", incx) || bad.increment("incy", incy))
         return;
     const Band band = by_rows(layout) ? Band{ku, kl} : Band{kl, ku};
@@ -77,10 +74,8 @@ void multiply_mirrored(const Call& call, Layout layout, Uplo uplo, Index n, T al
                        T beta, T* y, Index incy) {
     const Checks bad(call);
     if (bad.option("layout", layout) || bad.option("uplo", uplo) || bad.size("n", n) || a.is_bad(bad, n) ||
-        bad.increment("incx", incx) || bad.increment("incy", incy) || n == 0)
+        bad.increment("incx", incx) || bad.increment("incy", incy))
         return;
-    level1::apply_beta(n, beta, vector_of(y, n, incy));
-    if (alpha == T(0)) return;
     level2::multiply_mirrored<T>({a.columns(n, stored_lower(layout, uplo)),
                                   {0, n},
                                   {0, n},
@@ -88,7 +83,8 @@ void multiply_mirrored(const Call& call, Layout layout, Uplo uplo, Index n, T al
                                   by_rows(layout),
                                   alpha,
                                   vector_of(x, n, incx),
-                                  vector_of(y, n, incy)});
+                                  vector_of(y, n, incy)},
+                                 beta);
 }
 
 template <class T>
@@ -112,12 +108,12 @@ void apply_to_vector(const Call& call, Apply apply, Layout layout, Uplo uplo, Tr
                      Storage a, T* x, Index incx) {
     const Checks bad(call);
     if (bad.option("layout", layout) || bad.option("uplo", uplo) || bad.option("trans", trans) ||
-        bad.option("diag", diag) || bad.size("n", n) || a.is_bad(bad, n) || bad.increment("incx", incx) || n == 0)
+        bad.option("diag", diag) || bad.size("n", n) || a.is_bad(bad, n) || bad.increment("incx", incx))
         return;
     const bool lower = stored_lower(layout, uplo);
-    Triangle<T> triangle{a.columns(n, lower), lower, by_rows(layout, trans), conjugates(trans), diag == Diag::unit};
-    triangle.a.band = without_diagonal(triangle.a.band, lower);
-    level2::apply_triangle(apply, triangle, n, vector_of(x, n, incx));
+    level2::apply_triangle<T>(
+        apply, {a.columns(n, lower), lower, by_rows(layout, trans), conjugates(trans), diag == Diag::unit}, n,
+        vector_of(x, n, incx));
 }
 
 template <class T, Apply Mode>
@@ -142,8 +138,7 @@ void ger(const Call& call, Layout layout, Index m, Index n, T alpha, const T* x,
          T* a, Index lda) {
     const Checks bad(call);
     if (bad.option("layout", layout) || bad.size("m", m) || bad.size("n", n) || bad.increment("incx", incx) ||
-        bad.increment("incy", incy) || bad.leading("lda", lda, m, n, by_rows(layout)) || m == 0 || n == 0 ||
-        alpha == T(0))
+        bad.increment("incy", incy) || bad.leading("lda", lda, m, n, by_rows(layout)))
         return;
     const Strided<const T> left = vector_of(x, m, incx);
     const Strided<const T> right = vector_of(y, n, incy);
@@ -157,13 +152,12 @@ void update_triangle(const Call& call, Layout layout, Uplo uplo, Index n, T alph
                      Index incy, Storage a, bool rank_two) {
     const Checks bad(call);
     if (bad.option("layout", layout) || bad.option("uplo", uplo) || bad.size("n", n) || bad.increment("incx", incx) ||
-        bad.increment("incy", incy) || a.is_bad(bad, n) || n == 0 || alpha == T(0))
+        bad.increment("incy", incy) || a.is_bad(bad, n))
         return;
     const Columns<T> columns = a.columns(n, stored_lower(layout, uplo));
     const bool transposed = by_rows(layout);
-    level2::update<T>({columns, n, n, conj(alpha, transposed), vector_of(x, n, incx), vector_of(y, n, incy), transposed,
-                       !transposed, rank_two});
-    for (Index j = 0; is_complex<T> && j < n; ++j) columns.column(j)[j] = real(columns.column(j)[j]);
+    level2::update_triangle<T>({columns, n, n, conj(alpha, transposed), vector_of(x, n, incx), vector_of(y, n, incy),
+                                transposed, !transposed, rank_two});
 }
 
 template <class T>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "src/abi/gemm.hpp"
-#include "src/level3/rank_update.hpp"
+#include "src/level3/symmetric_update.hpp"
 #include "src/level3/triangular.hpp"
 
 namespace hpc::abi {
@@ -43,13 +43,12 @@ void symm(const Call& call, Layout layout, Side side, Uplo uplo, Index m, Index 
         return;
     // An upper triangle is the lower one of the transpose, and an operand on the right is described by its transpose.
     // For a Hermitian matrix each of those is a conjugation.
-    const level3::Operand<T> mirrored{view_of(a, lda, !stored_lower(layout, uplo)),
+    const level3::Operand<T> mirrored{matrix_of(a, order, order, lda, !stored_lower(layout, uplo)),
                                       Hermitian && (uplo == Uplo::upper) == left,
                                       Hermitian ? level3::Form::hermitian : level3::Form::symmetric};
-    const level3::Operand<T> general = operand_of(b, ldb, layout, Trans::none);
-    level3::multiply(level3::product_into(m, n, order, alpha, left ? mirrored : general,
-                                          left ? general.transposed() : mirrored, beta,
-                                          view_of(c, ldc, by_rows(layout))));
+    const level3::Operand<T> general = operand_of(b, m, n, ldb, layout, Trans::none);
+    level3::multiply(level3::product_into(alpha, left ? mirrored : general, left ? general.transposed() : mirrored,
+                                          beta, matrix_of(c, m, n, ldc, by_rows(layout))));
 }
 
 template <class T, bool Hermitian>
@@ -62,8 +61,8 @@ void update_triangle(const Call& call, Layout layout, Uplo uplo, Trans trans, In
         bad.size("n", n) || bad.size("k", k) || bad.leading("lda", lda, n, k, by_rows(layout, trans)) ||
         bad.leading("ldb", ldb, n, k, by_rows(layout, trans)) || bad.leading("ldc", ldc, n, n))
         return;
-    level3::update<T>({n, k, alpha, operand_of(a, lda, layout, trans), operand_of(b, ldb, layout, trans), beta,
-                       view_of(c, ldc, by_rows(layout)), uplo == Uplo::lower, Hermitian, rank_two});
+    level3::update<T>({alpha, operand_of(a, n, k, lda, layout, trans), operand_of(b, n, k, ldb, layout, trans), beta,
+                       matrix_of(c, n, n, ldc, by_rows(layout)), uplo == Uplo::lower, Hermitian, rank_two});
 }
 
 template <class T, bool Hermitian>
@@ -86,9 +85,10 @@ void trmm(const Call& call, Layout layout, Side side, Uplo uplo, Trans transa, D
         bad.option("transa", transa) || bad.option("diag", diag) || bad.size("m", m) || bad.size("n", n) ||
         bad.leading("lda", lda, order, order) || bad.leading("ldb", ldb, m, n, by_rows(layout)))
         return;
-    const Triangular<T> triangle = triangular_of(a, lda, layout, uplo, transa, diag);
-    if (side == Side::left) level3::apply_left(Mode, m, n, alpha, triangle, view_of(b, ldb, by_rows(layout)));
-    else level3::apply_right(Mode, m, n, alpha, triangle, view_of(b, ldb, by_rows(layout)));
+    const Triangular<T> triangle = triangular_of(a, order, lda, layout, uplo, transa, diag);
+    const Matrix<T> x = matrix_of(b, m, n, ldb, by_rows(layout));
+    if (side == Side::left) level3::apply_left(Mode, alpha, triangle, x);
+    else level3::apply_right(Mode, alpha, triangle, x);
 }
 
 }  // namespace hpc::abi

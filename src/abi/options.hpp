@@ -41,9 +41,8 @@ template <class Option, std::size_t Size>
     return Option{};
 }
 
-inline Layout order_letter(char letter) { return from_letter(letter, "rc", Layout::row_major); }
-inline Trans trans_letter(char letter) { return from_letter(letter, "ntc", Trans::none); }
-inline Trans any_trans_letter(char letter) { return from_letter(letter, "ntcr", Trans::none); }
+inline Layout layout_letter(char letter) { return from_letter(letter, "rc", Layout::row_major); }
+inline Trans trans_letter(char letter) { return from_letter(letter, "ntcr", Trans::none); }
 inline Uplo uplo_letter(char letter) { return from_letter(letter, "ul", Uplo::upper); }
 inline Diag diag_letter(char letter) { return from_letter(letter, "nu", Diag::non_unit); }
 inline Side side_letter(char letter) { return from_letter(letter, "lr", Side::left); }
@@ -67,8 +66,8 @@ inline bool by_rows(Layout layout, Trans trans = Trans::none) {
 inline bool stored_lower(Layout layout, Uplo uplo) { return (uplo == Uplo::lower) != by_rows(layout); }
 
 template <class T>
-View<T> view_of(T* a, Index ld, bool rows_contiguous) {
-    return rows_contiguous ? View<T>{a, ld, 1} : View<T>{a, 1, ld};
+HPC_INLINE Matrix<T> matrix_of(T* a, Index rows, Index cols, Index ld, bool rows_contiguous = false) {
+    return {rows_contiguous ? View<T>{a, ld, 1} : View<T>{a, 1, ld}, rows, cols};
 }
 
 // With a negative increment, the first element is the last in memory.
@@ -78,9 +77,9 @@ Strided<T> vector_of(T* x, Index n, Index increment) {
 }
 
 template <class T>
-Triangular<T> triangular_of(const T* a, Index lda, Layout layout, Uplo uplo, Trans trans, Diag diag) {
-    return {view_of(a, lda, by_rows(layout, trans)), (uplo == Uplo::lower) != transposes(trans), conjugates(trans),
-            diag == Diag::unit};
+Triangular<T> triangular_of(const T* a, Index n, Index lda, Layout layout, Uplo uplo, Trans trans, Diag diag) {
+    return {matrix_of(a, n, n, lda, by_rows(layout, trans)), (uplo == Uplo::lower) != transposes(trans),
+            conjugates(trans), diag == Diag::unit};
 }
 
 }  // namespace hpc::abi

@@ -14,21 +14,65 @@ inline Band without_diagonal(Band triangle, bool lower) {
     return lower ? Band{triangle.below, -1} : Band{-1, triangle.above};
 }
 
+// A view with its extents. Kernels take the bare view.
 template <class T>
-View<T> column_major(T* data, Index ld) {
-    return {data, 1, ld};
+struct Matrix : View<T> {
+    Index rows, cols;
+
+    HPC_INLINE Matrix block(Range i, Range j) const { return {this->from(i.begin, j.begin), i.size(), j.size()}; }
+    HPC_INLINE Matrix rows_in(Range i) const { return block(i, {0, cols}); }
+    HPC_INLINE Matrix cols_in(Range j) const { return block({0, rows}, j); }
+    HPC_INLINE Matrix above(Index i) const { return rows_in({0, i}); }
+    HPC_INLINE Matrix below(Index i) const { return rows_in({i, rows}); }
+    HPC_INLINE Matrix left_of(Index j) const { return cols_in({0, j}); }
+    HPC_INLINE Matrix right_of(Index j) const { return cols_in({j, cols}); }
+    HPC_INLINE Matrix leading(Index order) const { return block({0, order}, {0, order}); }
+    HPC_INLINE Matrix trailing(Index first) const { return block({first, rows}, {first, cols}); }
+    HPC_INLINE Matrix transposed() const { return {View<T>::transposed(), cols, rows}; }
+    // With the order of the rows and of the columns reversed, which makes an upper triangle lower.
+    HPC_INLINE Matrix reversed() const {
+        return {{&(*this)(rows - 1, cols - 1), -this->row_step, -this->col_step}, rows, cols};
+    }
+
+    HPC_INLINE Strided<T> column(Index j) const { return {&(*this)(0, j), this->row_step}; }
+    HPC_INLINE Strided<T> row(Index i) const { return {&(*this)(i, 0), this->col_step}; }
+    HPC_INLINE bool empty() const { return rows == 0 || cols == 0; }
+    HPC_INLINE bool is_column_major() const { return this->row_step == 1; }
+    HPC_INLINE operator Matrix<const T>() const { return {{this->data, this->row_step, this->col_step}, rows, cols}; }
+};
+
+template <class T>
+HPC_INLINE Matrix<T> column_major(T* data, Index rows, Index cols, Index ld) {
+    return {{data, 1, ld}, rows, cols};
 }
 
-// A triangular matrix in a view, one of whose steps is 1.
+// One triangle of a square matrix, one of whose steps is 1.
 template <class T>
 struct Triangular {
-    View<const T> view;
-    bool lower, conjugate, unit;
+    Matrix<const T> matrix;
+    bool lower;
+    bool conjugate = false, unit = false;
 
-    Triangular transposed() const { return {view.transposed(), !lower, conjugate, unit}; }
-    Triangular adjoint() const { return {view.transposed(), !lower, !conjugate, unit}; }
-    Triangular from(Index i) const { return {view.from(i, i), lower, conjugate, unit}; }
+    Index order() const { return matrix.rows; }
+    Triangular transposed() const { return {matrix.transposed(), !lower, conjugate, unit}; }
+    Triangular adjoint() const { return {matrix.transposed(), !lower, !conjugate, unit}; }
+    Triangular block(Range span) const { return {matrix.block(span, span), lower, conjugate, unit}; }
 };
+
+template <class T>
+Triangular<std::remove_const_t<T>> upper_of(Matrix<T> a) {
+    return {a, false};
+}
+
+template <class T>
+Triangular<std::remove_const_t<T>> lower_of(Matrix<T> a) {
+    return {a, true};
+}
+
+template <class T>
+Triangular<std::remove_const_t<T>> unit_lower_of(Matrix<T> a) {
+    return {a, true, false, true};
+}
 
 // Whether a triangle is applied, or its inverse.
 enum class Apply { product, inverse };

@@ -81,28 +81,40 @@ Real<T> sum_of_magnitudes(Index n, Strided<const T> x) {
     return add_parts(n, x, kernels<T>().vectors.sum_of_magnitudes, [](Real<T> r) { return magnitude(r); });
 }
 
-// The first NaN, or else the first element of the largest or the smallest magnitude.
+template <bool Largest, class R>
+bool beats(R later, R earlier) {
+    const bool no_better = Largest ? std::islessequal(later, earlier) : std::isgreaterequal(later, earlier);
+    return !no_better && !std::isnan(earlier);
+}
+
+// The first NaN, or else the first element whose key is the largest or the smallest.
+template <bool Largest, class T, class Key>
+Index best_in(Range range, Strided<const T> x, Key key) {
+    Index place = range.begin;
+    Real<T> best = key(x[place]);
+    for (Index i = place + 1; i < range.end; ++i) {
+        if (!beats<Largest>(key(x[i]), best)) [[likely]]
+            continue;
+        place = i;
+        best = key(x[i]);
+    }
+    return place;
+}
+
+template <bool Largest, class T>
+Index signed_extreme(Index n, Strided<const T> x) {
+    return best_in<Largest>({0, n}, x, [](T value) { return value; });
+}
+
 template <bool Largest, class T>
 Index extreme(Index n, Strided<const T> x) {
-    const auto beats = [](Real<T> later, Real<T> earlier) {
-        const bool no_better = Largest ? std::islessequal(later, earlier) : std::isgreaterequal(later, earlier);
-        return !no_better && !std::isnan(earlier);
-    };
     const auto part = [=](Range range) {
         const auto kernel = Largest ? kernels<T>().vectors.largest : kernels<T>().vectors.smallest;
         if (x.step == 1) return range.begin + kernel(range.size(), x.data + range.begin);
-        Index place = range.begin;
-        Real<T> best = magnitude(x[place]);
-        for (Index i = place + 1; i < range.end; ++i) {
-            if (!beats(magnitude(x[i]), best)) [[likely]]
-                continue;
-            place = i;
-            best = magnitude(x[i]);
-        }
-        return place;
+        return best_in<Largest>(range, x, [](T value) { return magnitude(value); });
     };
     return reduce(n, cycles_to_read<T>(n), part,
-                  [=](Index a, Index b) { return beats(magnitude(x[b]), magnitude(x[a])) ? b : a; });
+                  [=](Index a, Index b) { return beats<Largest>(magnitude(x[b]), magnitude(x[a])) ? b : a; });
 }
 
 // For a vector whose plain sum of squares came to `rough`, and is out of range. One power of two brings every square

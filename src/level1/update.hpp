@@ -73,6 +73,18 @@ void axpy(Index n, T alpha, Strided<const T> x, Strided<T> y) {
         [alpha](const T& from, T& to) { to = to + alpha * from; });
 }
 
+// y += alpha conj(x), which is a rank-one update of a matrix with one column.
+template <class T>
+void axpy_conjugated(Index n, T alpha, Strided<const T> x, Strided<T> y) {
+    if (alpha == T(0)) return;
+    const auto contiguous = [alpha](Index count, const T* from, T* to) {
+        const T one = 1;
+        kernels<T>().columns.update[0](
+            {{to, 0, 0, {}}, {0, count}, {0, 1}, {{alpha, from, {&one, 0}}, {}}, true, false});
+    };
+    elementwise(n, x, y, contiguous, [alpha](const T& from, T& to) { to = to + alpha * conj(from); });
+}
+
 // y += x, with no multiplication that could turn a complex infinity into NaN.
 template <class T>
 void add(Index n, const T* x, Strided<T> y) {

@@ -1,6 +1,7 @@
 // Level 2 for any storage. Vectors are indexed as the whole matrix is, even where only a window of it is used.
 #pragma once
 
+#include "src/level1/update.hpp"
 #include "src/level2/storage.hpp"
 
 namespace hpc::level2 {
@@ -19,13 +20,37 @@ struct MatrixVector {
 template <class T>
 void multiply(const MatrixVector<T>& product);
 
+// y = alpha op(A) x + beta y, for all of A.
+template <class T>
+HPC_INLINE void multiply(const MatrixVector<T>& p, T beta) {
+    if (p.rows.empty() || p.cols.empty()) return;
+    if (!(beta == T(1))) level1::apply_beta((p.transpose ? p.cols : p.rows).size(), beta, p.y);
+    if (!(p.alpha == T(0))) multiply(MatrixVector<T>(p));
+}
+
+// The same for a view, one of whose steps is 1.
+template <class T>
+void multiply(T alpha, Matrix<const T> a, bool conjugate, Strided<const T> x, T beta, Strided<T> y) {
+    const bool transpose = !a.is_column_major();
+    if (transpose) a = a.transposed();
+    multiply<T>({full(a.data, a.col_step), {0, a.rows}, {0, a.cols}, transpose, conjugate, alpha, x, y}, beta);
+}
+
 // The same where `a` holds one triangle, and the other mirrors it: conjugated, if T is complex.
 template <class T>
-void multiply_mirrored(const MatrixVector<T>& product);
+void multiply_mirrored(const MatrixVector<T>& product, T beta);
 
 // x = op(A) x, or x = inverse(op(A)) x.
 template <class T>
-void apply_triangle(Apply apply, const Triangle<T>& triangle, Index n, Strided<T> x);
+void apply_triangle(Apply apply, TriangularColumns<T> triangle, Index n, Strided<T> x);
+
+template <class T>
+void apply_triangle(Apply apply, const Triangular<T>& a, Strided<T> x) {
+    const bool transpose = !a.matrix.is_column_major();
+    const Triangular<T> stored = transpose ? a.transposed() : a;
+    const Columns<const T> columns = full(stored.matrix.data, stored.matrix.col_step, triangle_band(stored.lower));
+    apply_triangle<T>(apply, {columns, stored.lower, transpose, a.conjugate, a.unit}, a.order(), x);
+}
 
 // A += alpha x transpose(y), and with `mirrored` also conj(alpha) y transpose(x).
 template <class T>
@@ -40,5 +65,13 @@ struct OuterProduct {
 
 template <class T>
 void update(const OuterProduct<T>& product);
+
+// The same on one triangle of a matrix that is Hermitian, if T is complex.
+template <class T>
+void update_triangle(const OuterProduct<T>& p) {
+    if (p.alpha == T(0)) return;
+    update(p);
+    for (Index j = 0; is_complex<T> && j < p.n; ++j) p.a.column(j)[j] = real(p.a.column(j)[j]);
+}
 
 }  // namespace hpc::level2

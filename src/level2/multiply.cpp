@@ -96,7 +96,10 @@ void multiply(const MatrixVector<T>& p) {
 }
 
 template <class T>
-void multiply_mirrored(const MatrixVector<T>& p) {
+void multiply_mirrored(const MatrixVector<T>& p, T beta) {
+    if (p.rows.empty()) return;
+    level1::apply_beta(p.rows.size(), beta, p.y);
+    if (p.alpha == T(0)) return;
     const Band band = p.a.band;
     const bool lower = band.above == 0;
     const auto part = [band](const MatrixVector<T>& own, Index i, Index count) {
@@ -118,9 +121,9 @@ template void multiply(const MatrixVector<float>&);
 template void multiply(const MatrixVector<double>&);
 template void multiply(const MatrixVector<Complex<float>>&);
 template void multiply(const MatrixVector<Complex<double>>&);
-template void multiply_mirrored(const MatrixVector<float>&);
-template void multiply_mirrored(const MatrixVector<double>&);
-template void multiply_mirrored(const MatrixVector<Complex<float>>&);
-template void multiply_mirrored(const MatrixVector<Complex<double>>&);
+template void multiply_mirrored(const MatrixVector<float>&, float);
+template void multiply_mirrored(const MatrixVector<double>&, double);
+template void multiply_mirrored(const MatrixVector<Complex<float>>&, Complex<float>);
+template void multiply_mirrored(const MatrixVector<Complex<double>>&, Complex<double>);
 
 }  // namespace hpc::level2

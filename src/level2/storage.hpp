@@ -17,7 +17,7 @@ Columns<T> banded(T* a, Index lda, Band band) {
 }
 
 template <class T>
-Columns<T> packed(T* a, Index n, bool lower) {
+Columns<T> packed_triangle(T* a, Index n, bool lower) {
     return {a, lower ? n - 1 : 1, lower ? -1 : 1, triangle_band(lower)};
 }
 

@@ -5,7 +5,7 @@ namespace hpc::level2 {
 namespace {
 
 template <class T>
-[[gnu::noinline]] void diagonal_block(Apply apply, const Triangle<T>& triangle, Range span, Strided<T> x) {
+[[gnu::noinline]] void diagonal_block(Apply apply, const TriangularColumns<T>& triangle, Range span, Strided<T> x) {
     const ColumnKernels<T>& columns = kernels<T>().columns;
     const auto kernel = apply == Apply::inverse ? columns.triangle_solve : columns.triangle_multiply;
     if (x.step == 1) return kernel(triangle, span, x.data + span.begin);
@@ -17,7 +17,7 @@ template <class T>
 
 // Two triangles and the rectangle between them, which is the part that threads can share.
 template <class T>
-void recurse(Apply apply, const Triangle<T>& triangle, Range span, Strided<T> x) {
+void recurse(Apply apply, const TriangularColumns<T>& triangle, Range span, Strided<T> x) {
     if (span.size() <= staged_elements<T>) return diagonal_block(apply, triangle, span, x);
     const Index middle = span.begin + halve(span.size(), 16);
     const Range top{span.begin, middle};
@@ -35,13 +35,14 @@ void recurse(Apply apply, const Triangle<T>& triangle, Range span, Strided<T> x)
 }  // namespace
 
 template <class T>
-void apply_triangle(Apply apply, const Triangle<T>& triangle, Index n, Strided<T> x) {
-    recurse(apply, triangle, {0, n}, x);
+void apply_triangle(Apply apply, TriangularColumns<T> triangle, Index n, Strided<T> x) {
+    triangle.a.band = without_diagonal(triangle.a.band, triangle.lower);
+    if (n > 0) recurse(apply, triangle, {0, n}, x);
 }
 
-template void apply_triangle(Apply, const Triangle<float>&, Index, Strided<float>);
-template void apply_triangle(Apply, const Triangle<double>&, Index, Strided<double>);
-template void apply_triangle(Apply, const Triangle<Complex<float>>&, Index, Strided<Complex<float>>);
-template void apply_triangle(Apply, const Triangle<Complex<double>>&, Index, Strided<Complex<double>>);
+template void apply_triangle(Apply, TriangularColumns<float>, Index, Strided<float>);
+template void apply_triangle(Apply, TriangularColumns<double>, Index, Strided<double>);
+template void apply_triangle(Apply, TriangularColumns<Complex<float>>, Index, Strided<Complex<float>>);
+template void apply_triangle(Apply, TriangularColumns<Complex<double>>, Index, Strided<Complex<double>>);
 
 }  // namespace hpc::level2

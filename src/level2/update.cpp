@@ -28,6 +28,7 @@ void update_window(const OuterProduct<T>& p, Range all_rows, Range cols) {
 
 template <class T>
 void update(const OuterProduct<T>& p) {
+    if (p.m == 0 || p.n == 0 || p.alpha == T(0)) return;
     const Range rows{0, p.m};
     const Range cols{0, p.n};
     const Index cycles = cycles_to_read<T>(2 * elements_in(p.a.band, rows, cols));

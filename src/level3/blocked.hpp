@@ -1,7 +1,7 @@
 // Goto and van de Geijn's five loops (2008), for one thread or for a team that shares packed A.
 #pragma once
 
-#include "src/level3/unpacked.hpp"
+#include "src/level3/panels.hpp"
 #include "src/runtime/pool.hpp"
 #include "src/runtime/topology.hpp"
 #include "src/runtime/workspace.hpp"
@@ -122,12 +122,12 @@ void multiply_by_blocks(const Product<T>& p, const Plan& plan, const Cell& cell)
 template <class T>
 class SharedBlocks {
 public:
-    static constexpr Index max_blocks = 32;
+    static constexpr Index max_blocks = 32, max_cache_groups = 16;
 
     SharedBlocks(const Plan& plan, Index mc, Index m, Index threads)
         : block_elements_(round_up(round_up(mc, plan.mr) * plan.kc, cache_line)),
           blocks_(clamp(bytes_per_group / (block_elements_ * sizeof(T)), 1, min(ceil_div(m, mc), max_blocks))),
-          groups_(min(topology().cache_groups, threads)),
+          groups_(min(min(topology().cache_groups, max_cache_groups), threads)),
           workspace_(groups_ * blocks_ * block_elements_ * sizeof(T)) {}
 
     bool has_memory() const { return !workspace_.failed(); }
@@ -138,7 +138,7 @@ public:
     }
 
     Panels<T> get(const BlockWorker<T>& worker, Index block, Range rows, Range depth, Index mr) {
-        const Index slot = topology().current_group() % groups_ * blocks_ + block;
+        const Index slot = current_place().group % groups_ * blocks_ + block;
         T* const buffer = workspace_.as<T>() + slot * block_elements_;
         State state = empty;
         if (!states_[slot].compare_exchange_strong(state, packing, std::memory_order_acquire))
@@ -161,23 +161,25 @@ private:
 // that the threads begin by packing different ones.
 template <class T>
 bool multiply_sharing_a(const Product<T>& p, const Plan& plan, const Team& team, Grid grid) {
-    const Index panels = grid.cols * ceil_div(p.n, grid.cols * plan.nc);
-    const auto panel = [&](Index i) { return share({0, p.n}, i, panels, plan.nr); };
-    const Index widest = round_up(ceil_div(p.n, panels), plan.nr);
-    const Index mc = even_step(p.m, min(plan.mc, ceil_div(p.m, 2 * grid.rows)), plan.mr);
-    SharedBlocks<T> shared(plan, mc, p.m, team.size());
+    const Index panels = grid.cols * ceil_div(p.n(), grid.cols * plan.nc);
+    const auto panel = [&](Index i) { return share({0, p.n()}, i, panels, plan.nr); };
+    const Index widest = round_up(ceil_div(p.n(), panels), plan.nr);
+    const Index mc = even_step(p.m(), min(plan.mc, ceil_div(p.m(), 2 * grid.rows)), plan.mr);
+    SharedBlocks<T> shared(plan, mc, p.m(), team.size());
     if (!shared.has_memory()) return false;
 
-    for (const Range depth : Steps({0, p.k}, plan.kc)) {
-        for (const Range slab : Steps({0, p.m}, even_step(ceil_div(p.m, mc), shared.blocks()) * mc)) {
+    for (const Range depth : Steps({0, p.k()}, plan.kc)) {
+        for (const Range slab : Steps({0, p.m()}, even_step(ceil_div(p.m(), mc), shared.blocks()) * mc)) {
             const Index blocks = ceil_div(slab.size(), mc);
             shared.clear();
             team.run(panels * blocks, [&](Claims& claims) {
                 BlockWorker<T> worker(p, plan, mc, widest);
                 for (Index piece = 0; claims.next(piece);) {
-                    const Index block = (piece + piece / blocks * blocks / panels) % blocks;
+                    const Index panel_index = piece / blocks;
+                    const Index first_block = panel_index * blocks / panels;
+                    const Index block = (first_block + piece) % blocks;
                     const Range rows = slab.within({slab.begin + block * mc, slab.begin + (block + 1) * mc});
-                    const Range cols = panel(piece / blocks);
+                    const Range cols = panel(panel_index);
                     if (cols.empty()) continue;
                     if (worker.has_memory()) {
                         worker.multiply(shared.get(worker, block, rows, depth, plan.mr), rows, cols, depth,
@@ -206,9 +208,9 @@ void multiply_without_workspace(const Product<T>& p, const Cell& cell) {
         Product<T> term = p;
         term.sums = nullptr;
         term.alpha = Real<T>(a.signs[in_a] * b.signs[in_b] * c.signs[in_c]) * p.alpha;
-        term.a.view.data += a.offsets[in_a];
-        term.b.view.data += b.offsets[in_b];
-        term.c += c.offsets[in_c];
+        term.a.matrix.data += a.offsets[in_a];
+        term.b.matrix.data += b.offsets[in_b];
+        term.c.data += c.offsets[in_c];
         multiply_without_workspace(term, cell);
     }
 }

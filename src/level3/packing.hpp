@@ -3,7 +3,7 @@
 #pragma once
 
 #include "src/core/split.hpp"
-#include "src/level3/product.hpp"
+#include "src/level3/multiply.hpp"
 
 namespace hpc::level3 {
 
@@ -20,13 +20,24 @@ struct Panels {
 
 template <class T>
 Panels<T> in_place(const Operand<T>& operand, Index depth_begin) {
-    const View<const T> view = operand.view;
-    return {&view(0, depth_begin), 0, view.row_step, operand.form == Form::packed ? 1 : view.row_step, view.col_step};
+    const View<const T> view = operand.matrix;
+    return {&view(0, depth_begin), 0, view.row_step, operand.form == Form::prepacked ? 1 : view.row_step,
+            view.col_step};
 }
 
 template <class T>
 Panels<T> packed_at(const T* buffer, Range rows, Range depth, Index width) {
     return {buffer, rows.begin, depth.size(), 1, width};
+}
+
+// For matrices that are small enough to stay in the cache.
+template <class T>
+HPC_INLINE void copy_block(Matrix<const T> from, Matrix<T> to) {
+    if (!to.is_column_major()) {
+        from = from.transposed();
+        to = to.transposed();
+    }
+    kernels<T>().products.pack(to.rows, to.cols, from, to.data, max(to.col_step, to.rows), 0);
 }
 
 template <class T>
@@ -45,7 +56,7 @@ void pack_mirrored(const Operand<T>& operand, Range rows, Range depth, Index wid
             kernels<T>().products.pack(rows.size(), part.size(), view.from(rows.begin, part.begin), column(part.begin),
                                        width, 0);
     };
-    const View<const T> stored = operand.view;
+    const View<const T> stored = operand.matrix;
     const Range right = depth.within({rows.end, depth.end});
     copy(stored, depth.within({0, rows.begin}));
     copy(stored.transposed(), right);
@@ -70,7 +81,7 @@ Panels<T> pack(const Operand<T>& operand, const BlockSum* sum, Range rows, Range
         return packed_at<T>(buffer, rows, depth, width);
     }
     const auto block = [&](int term) {
-        View<const T> view = operand.view.from(rows.begin, depth.begin);
+        View<const T> view = operand.matrix.from(rows.begin, depth.begin);
         view.data += sum != nullptr ? sum->offsets[term] : 0;
         return view;
     };

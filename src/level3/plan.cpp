@@ -20,28 +20,31 @@ bool is_mirrored(const Operand<T>& operand) {
 // Tiles read B through any steps, but A only down contiguous columns.
 template <class T>
 bool must_pack_a(const Product<T>& p) {
-    return is_mirrored(p.a) || (p.a.form == Form::general && p.a.view.row_step != 1);
+    return is_mirrored(p.a) || (p.a.form == Form::general && p.a.matrix.row_step != 1);
 }
 
 // Whether a panel of A would evict itself from the cache. A copy cures that, and pays if enough tiles read it.
 template <class T>
 bool a_collides(const Product<T>& p) {
     return p.a.form == Form::general &&
-           p.a.view.col_step * Index{sizeof(T)} % dispatch.tuning.costs.colliding_bytes == 0;
+           p.a.matrix.col_step * Index{sizeof(T)} % dispatch.tuning.costs.colliding_bytes == 0;
 }
 
 template <class T>
 Index cycles_for(const Product<T>& p) {
-    const Index all = cycles_to_multiply<T>(p.m, p.n, p.k) + cycles_to_read<T>((p.m + p.n) * p.k + p.m * p.n);
+    const Index all =
+        cycles_to_multiply<T>(p.m(), p.n(), p.k()) + cycles_to_read<T>((p.m() + p.n()) * p.k() + p.m() * p.n());
     return p.band.is_whole() ? all : all / 2;
 }
 
 // A small C gives too few tiles to share, unless k is long enough to repay adding up the partial products.
 template <class T>
 Index depth_chunks(const Product<T>& p, Index cycles) {
-    const Index least_depth = max(256, 8 * max(p.m, p.n));
-    if (!worth_threads(cycles) || p.k < 2 * least_depth) return 1;
-    return fixed_chunks(cycles, clamp(partial_sum_bytes / (p.m * p.n * Index{sizeof(T)}), 1, p.k / least_depth));
+    constexpr Index depth_to_repay_a_sum = 256;
+    constexpr Index depth_per_side = 8;  // with less, blocks of C give the threads enough to do
+    const Index least_depth = max(depth_to_repay_a_sum, depth_per_side * max(p.m(), p.n()));
+    if (!worth_threads(cycles) || p.k() < 2 * least_depth) return 1;
+    return fixed_chunks(cycles, clamp(partial_sum_bytes / (p.m() * p.n() * Index{sizeof(T)}), 1, p.k() / least_depth));
 }
 
 // Which of m, n and k the vectors should run along, for a product with a short side: each choice wastes lanes on that
@@ -49,15 +52,15 @@ Index depth_chunks(const Product<T>& p, Index cycles) {
 template <class T>
 Route cheapest_direction(const Product<T>& p) {
     constexpr Index short_side = 24;
-    if (min(p.m, p.n) > short_side || p.a.form != Form::general || p.b.form != Form::general || !p.band.is_whole())
+    if (min(p.m(), p.n()) > short_side || p.a.form != Form::general || p.b.form != Form::general || !p.band.is_whole())
         return Route::panels;
     const ProductKernels<T>& kernel = kernels<T>().products;
-    const auto m = double(p.m);
-    const auto n = double(p.n);
-    const auto k = double(p.k);
-    const auto mv = double(kernel.vectors_for(p.m));
-    const auto nv = double(kernel.vectors_for(p.n));
-    const auto kv = double(kernel.vectors_for(p.k));
+    const auto m = double(p.m());
+    const auto n = double(p.n());
+    const auto k = double(p.k());
+    const auto mv = double(kernel.vectors_for(p.m()));
+    const auto nv = double(kernel.vectors_for(p.n()));
+    const auto kv = double(kernel.vectors_for(p.k()));
     // In cycles. A dot tile loads more for each multiply-add, and must fold its sums at the end.
     constexpr double step = 0.5 * parts<T>;
     constexpr double dot_step = step + 0.25 / parts<T>;
@@ -69,10 +72,10 @@ Route cheapest_direction(const Product<T>& p) {
         return fits ? 0 : side <= short_side ? vectors * kv * transposition : HUGE_VAL;
     };
 
-    const double along_m = outer(mv, n) + (p.a.view.row_step == 1 ? 0 : mv * kv * transposition);
-    const double along_n = p.b.view.row_step == 1 ? outer(nv, m) + 2 * mv * nv * transposition : HUGE_VAL;
-    const double along_k = m * n * (kv * dot_step + fold) + to_pack(p.a.view.col_step == 1, p.m, mv) +
-                           to_pack(p.b.view.col_step == 1, p.n, nv);
+    const double along_m = outer(mv, n) + (p.a.matrix.row_step == 1 ? 0 : mv * kv * transposition);
+    const double along_n = p.b.matrix.row_step == 1 ? outer(nv, m) + 2 * mv * nv * transposition : HUGE_VAL;
+    const double along_k = m * n * (kv * dot_step + fold) + to_pack(p.a.matrix.col_step == 1, p.m(), mv) +
+                           to_pack(p.b.matrix.col_step == 1, p.n(), nv);
     return along_m <= std::min(along_n, along_k) ? Route::panels : along_n < along_k ? Route::transposed : Route::dots;
 }
 
@@ -80,14 +83,14 @@ template <class T>
 void take_dots(const Product<T>& p, Plan& plan) {
     const ProductKernels<T>& kernel = kernels<T>().products;
     plan.route = Route::dots;
-    plan.pack_a = p.a.view.col_step != 1;
-    plan.pack_b = p.b.view.col_step != 1;
+    plan.pack_a = p.a.matrix.col_step != 1;
+    plan.pack_b = p.b.matrix.col_step != 1;
     plan.mr = kernel.dot_rows;
     plan.nr = kernel.dot_cols;
-    const Index packed_rows = max(plan.pack_a ? p.m : 0, plan.pack_b ? p.n : 0);
+    const Index packed_rows = max(plan.pack_a ? p.m() : 0, plan.pack_b ? p.n() : 0);
     const Index bytes_per_row =
-        packed_rows > 0 ? stack_bytes / 2 / packed_rows : max(4096, dispatch.caches.level2 / 4 / min(p.m, p.n));
-    plan.kc = even_step(p.k, bytes_per_row / Index{sizeof(T)} & -16, 16);
+        packed_rows > 0 ? stack_bytes / 2 / packed_rows : max(4096, dispatch.caches.level2 / 4 / min(p.m(), p.n()));
+    plan.kc = even_step(p.k(), bytes_per_row / Index{sizeof(T)} & -16, 16);
 }
 
 template <class T>
@@ -99,11 +102,11 @@ void take_panels(const Product<T>& p, Plan& plan) {
     Index deepest = plan.kc;
     if (plan.pack_b) {
         deepest = min(deepest, room / 2 / max(plan.mr, 4 * plan.nr));
-        plan.nc = room / 2 / min(deepest, p.k) / plan.nr * plan.nr;
+        plan.nc = room / 2 / min(deepest, p.k()) / plan.nr * plan.nr;
     } else if (plan.pack_a) {
-        deepest = min(deepest, room / min(plan.mr, round_up(p.m, kernels<T>().products.lanes)));
+        deepest = min(deepest, room / min(plan.mr, round_up(p.m(), kernels<T>().products.lanes)));
     }
-    plan.kc = even_step(p.k, deepest);
+    plan.kc = even_step(p.k(), deepest);
 }
 
 template <class T>
@@ -111,14 +114,19 @@ void take_blocks(const Product<T>& p, Plan& plan) {
     const Costs& costs = dispatch.tuning.costs;
     const Index block_elements = plan.mc * plan.kc;
     // A sliver whose columns are contiguous is nearly as good as a packed one. So is a shallow one, which stays in L1.
+    // Across the rows of B, each step of k is a cache line of its own, so a copy pays this many times sooner.
+    constexpr Index penalty_across_rows = 16;
     const bool repays_packing_b =
-        !plan.shallow && p.m > (p.b.view.col_step == 1 ? costs.pack_b_rows : costs.pack_b_rows / 16);
+        !plan.shallow &&
+        p.m() > (p.b.matrix.col_step == 1 ? costs.pack_b_rows : costs.pack_b_rows / penalty_across_rows);
     plan.route = Route::blocks;
-    plan.pack_a = p.a.form != Form::packed;
-    plan.pack_b = p.b.form != Form::packed && (is_mirrored(p.b) || p.sums != nullptr || repays_packing_b);
+    plan.pack_a = p.a.form != Form::prepacked;
+    plan.pack_b = p.b.form != Form::prepacked && (is_mirrored(p.b) || p.sums != nullptr || repays_packing_b);
     // The block of A keeps its area: a short A may be deep, and a shallow one tall.
-    const Index deepest = plan.pack_b ? plan.kc : clamp(block_elements / round_up(p.m, plan.mr), plan.kc, 8 * plan.kc);
-    plan.kc = even_step(p.k, deepest, 4);
+    constexpr Index most_deepening = 8;  // by then the passes over C cost nothing
+    const Index deepest =
+        plan.pack_b ? plan.kc : clamp(block_elements / round_up(p.m(), plan.mr), plan.kc, most_deepening * plan.kc);
+    plan.kc = even_step(p.k(), deepest, 4);
     plan.mc = max(1, block_elements / plan.kc / plan.mr) * plan.mr;
 }
 
@@ -132,7 +140,7 @@ Index most_cols_unpacked(const Product<T>& p, const Plan& plan) {
 template <class T>
 Plan starting_plan(const Product<T>& p) {
     const Blocks& sizes = blocks<T>();
-    return {Route::panels, must_pack_a(p), false,    false, p.k <= shallow_depth, sizes.mr, sizes.nr,
+    return {Route::panels, must_pack_a(p), false,    false, p.k() <= shallow_depth, sizes.mr, sizes.nr,
             sizes.kc,      sizes.mc,       sizes.nc, 1,     cycles_for(p)};
 }
 
@@ -153,7 +161,7 @@ Plan plan_for(const Product<T>& p) {
         take_blocks(p, plan);
         return plan;
     }
-    const Index footprint = ((p.m + p.n) * p.k + p.m * p.n) * size;
+    const Index footprint = ((p.m() + p.n()) * p.k() + p.m() * p.n()) * size;
     plan.prefetch = footprint > level2;
     plan.depth_chunks = depth_chunks(p, plan.cycles);
     const bool small = footprint <= level2 && (!is_mirrored(p.b) || plan.shallow);
@@ -162,21 +170,22 @@ Plan plan_for(const Product<T>& p) {
     // tile to a panel, the hardware alone follows them better.
     const auto stream = [&](Index rows, Index cols) {
         plan.prefetch = cols > plan.nr;
-        if (rows > 4 * plan.mr) plan.kc = plan.prefetch ? costs.streams : costs.bare_streams;
+        constexpr Index panels_to_stream = 4;  // shorter columns end before a prefetcher has found them
+        if (rows > panels_to_stream * plan.mr) plan.kc = plan.prefetch ? costs.streams : costs.bare_streams;
     };
     if (direction == Route::dots) {
         take_dots(p, plan);
     } else if (direction == Route::transposed) {
         plan.route = direction;
         plan.pack_a = false;
-        if (!small) stream(p.n, p.m);
-        plan.kc = even_step(p.k, plan.kc);
+        if (!small) stream(p.n(), p.m());
+        plan.kc = even_step(p.k(), plan.kc);
     } else if (small) {
         constexpr Index least_side_to_copy = 40;
-        plan.pack_a = plan.pack_a || (min(p.n, p.k) >= least_side_to_copy && a_collides(p));
+        plan.pack_a = plan.pack_a || (min(p.n(), p.k()) >= least_side_to_copy && a_collides(p));
         take_panels(p, plan);
-    } else if (p.n <= most_cols_unpacked(p, plan) && !plan.pack_a && !is_mirrored(p.b)) {
-        stream(p.a.form == Form::general ? p.m : 0, p.n);
+    } else if (p.n() <= most_cols_unpacked(p, plan) && !plan.pack_a && !is_mirrored(p.b)) {
+        stream(p.a.form == Form::general ? p.m() : 0, p.n());
         take_panels(p, plan);
     } else {
         plan.prefetch = !plan.shallow || footprint > costs.near_bytes;

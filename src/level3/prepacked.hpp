@@ -14,14 +14,17 @@ enum class Role : Index { a, b };
 template <class T>
 class Prepacked {
 public:
-    // Enough for either role, and for aligning the panels.
+    // Enough for either role, and for aligning the panels. 0 if no memory could hold it.
     static Index bytes_for(Index rows, Index depth) {
         const Index padded = max(round_up(rows, blocks<T>().mr), round_up(rows, blocks<T>().nr));
+        if (double(padded) * double(depth) * sizeof(T) > 0x1p62) return 0;
         return Index{sizeof(Header)} + cache_line + padded * depth * Index{sizeof(T)};
     }
 
     // alpha is kept beside the panels, so that it rounds as it does in gemm.
-    static void write(void* buffer, Role role, Index rows, Index depth, T alpha, const Operand<T>& source) {
+    static void write(void* buffer, Role role, T alpha, const Operand<T>& source) {
+        const Index rows = source.matrix.rows;
+        const Index depth = source.matrix.cols;
         const Index width = role == Role::a ? blocks<T>().mr : blocks<T>().nr;
         const auto address = reinterpret_cast<Index>(buffer);
         const Header header{
@@ -50,9 +53,8 @@ public:
     T alpha() const { return header_.alpha; }
 
     Operand<T> operand() const {
-        return {{reinterpret_cast<const T*>(buffer_ + header_.offset), header_.depth, header_.width},
-                header_.conjugate,
-                Form::packed};
+        const View<const T> panels{reinterpret_cast<const T*>(buffer_ + header_.offset), header_.depth, header_.width};
+        return {{panels, header_.rows, header_.depth}, header_.conjugate, Form::prepacked};
     }
 
 private:

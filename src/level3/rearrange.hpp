@@ -20,26 +20,24 @@ void load_block(Range rows, Range cols, const Operand<T>& a, T* block) {
 }
 
 template <class T>
-void store_block(Range rows, Range cols, T alpha, const T* block, T beta, T* c, Index ldc) {
-    T* const corner = c + rows.begin + cols.begin * ldc;
-    const ProductKernels<T>& kernel = kernels<T>().products;
+void store_block(T alpha, const T* block, T beta, Matrix<T> c) {
     // A plain copy keeps every bit, even the sign of a zero.
-    if (alpha == T(1) && beta == T(0))
-        kernel.pack(rows.size(), cols.size(), column_major(block, rearranged_order), corner, ldc, 0);
-    else kernel.merge(rows.size(), cols.size(), block, rearranged_order, alpha, beta, corner, ldc, {});
+    if (alpha == T(1) && beta == T(0)) copy_block(column_major(block, c.rows, c.cols, rearranged_order), c);
+    else kernels<T>().products.merge(c.rows, c.cols, block, rearranged_order, alpha, beta, c.data, c.col_step, {});
 }
 
-// C = alpha A + beta C, where C is m x n. A zero alpha or beta means that its matrix is not read.
+// C = alpha A + beta C. A zero alpha or beta means that its matrix is not read.
 template <class T>
-void add(Index m, Index n, T alpha, const Operand<T>& a, T beta, T* c, Index ldc) {
-    if (m == 0 || n == 0) return;
-    if (alpha == T(0)) return scale(m, n, beta, c, ldc);
-    in_parallel({0, n}, rearranged_order, cycles_to_read<T>(2 * m * n), [=](Range part) {
+void add(T alpha, const Operand<T>& a, T beta, Matrix<T> c) {
+    if (c.empty()) return;
+    if (alpha == T(0)) return scale(beta, c);
+    if (!c.is_column_major()) return add(alpha, a.transposed(), beta, c.transposed());
+    in_parallel({0, c.cols}, rearranged_order, cycles_to_read<T>(2 * c.rows * c.cols), [=](Range part) {
         alignas(cache_line) T block[rearranged_order * rearranged_order];
         for (const Range cols : Steps(part, rearranged_order)) {
-            for (const Range rows : Steps({0, m}, rearranged_order)) {
+            for (const Range rows : Steps({0, c.rows}, rearranged_order)) {
                 load_block(rows, cols, a, block);
-                store_block(rows, cols, alpha, block, beta, c, ldc);
+                store_block(alpha, block, beta, c.block(rows, cols));
             }
         }
     });
@@ -54,15 +52,16 @@ void change_leading_dimension(Index m, Index n, T* a, Index from, Index to) {
 }
 
 template <class T>
-void transpose_square(Index n, T* a, Index lda) {
-    const Operand<T> transposed{column_major<const T>(a, lda).transposed()};
+void transpose_square(Matrix<T> a) {
+    const Index n = a.rows;
+    const Operand<T> transposed = a.transposed();
     alignas(cache_line) T blocks[2][rearranged_order * rearranged_order];
     for (const Range cols : Steps({0, n}, rearranged_order)) {
         for (const Range rows : Steps({cols.begin, n}, rearranged_order)) {
             load_block(rows, cols, transposed, blocks[0]);
             load_block(cols, rows, transposed, blocks[1]);
-            store_block<T>(rows, cols, 1, blocks[0], 0, a, lda);
-            store_block<T>(cols, rows, 1, blocks[1], 0, a, lda);
+            store_block<T>(1, blocks[0], 0, a.block(rows, cols));
+            store_block<T>(1, blocks[1], 0, a.block(cols, rows));
         }
     }
 }
@@ -100,18 +99,19 @@ void rearrange_in_place(Index m, Index n, T alpha, bool transpose, bool conjugat
     if (!transpose) {
         change_leading_dimension(m, n, a, lda, ldb);
     } else if (m == n) {
-        transpose_square(n, a, lda);
+        transpose_square(column_major(a, n, n, lda));
         change_leading_dimension(n, n, a, lda, ldb);
     } else if (T* copy = static_cast<T*>(std::malloc(m * n * sizeof(T)))) {
         // Not the workspace, which would keep its size.
-        add<T>(n, m, 1, {column_major<const T>(a, lda).transposed()}, 0, copy, n);
-        add<T>(n, m, 1, {column_major<const T>(copy, n)}, 0, a, ldb);
+        add<T>(1, column_major(a, m, n, lda).transposed(), 0, column_major(copy, n, m, n));
+        add<T>(1, column_major(copy, n, m, n), 0, column_major(a, n, m, ldb));
         std::free(copy);
     } else {
         transpose_by_cycles(m, n, a, lda, ldb);
     }
     if (transpose) std::swap(m, n);
-    if (!(alpha == T(1)) || conjugate) add<T>(m, n, alpha, {column_major<const T>(a, ldb), conjugate}, 0, a, ldb);
+    const Matrix<T> b = column_major(a, m, n, ldb);
+    if (!(alpha == T(1)) || conjugate) add<T>(alpha, {b, conjugate}, 0, b);
 }
 
 }  // namespace hpc::level3

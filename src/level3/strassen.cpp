@@ -1,6 +1,6 @@
 // Strassen's method without temporaries: packing forms the sums of blocks of A and B, and each tile is added to
 // several blocks of C (Huang, Smith, Henry and van de Geijn, "Strassen's Algorithm Reloaded", 2016).
-#include "src/level3/product.hpp"
+#include "src/level3/multiply.hpp"
 
 namespace hpc::level3 {
 namespace {
@@ -34,14 +34,12 @@ template <class T>
 void recurse(Product<T> p, const BlockSums& sums, int levels) {
     p.sums = &sums;
     if (levels == 0) return multiply(p);
-    p.m /= 2;
-    p.n /= 2;
-    p.k /= 2;
+    p = p.block({0, p.m() / 2}, {0, p.n() / 2}, {0, p.k() / 2});
     for (const Recipe& recipe : recipes) {
         recurse(p,
-                {refine(sums.a, recipe.a, p.m * p.a.view.row_step, p.k * p.a.view.col_step),
-                 refine(sums.b, recipe.b, p.k * p.b.view.col_step, p.n * p.b.view.row_step),
-                 refine(sums.c, recipe.c, p.m, p.n * p.ldc)},
+                {refine(sums.a, recipe.a, p.m() * p.a.matrix.row_step, p.k() * p.a.matrix.col_step),
+                 refine(sums.b, recipe.b, p.k() * p.b.matrix.col_step, p.n() * p.b.matrix.row_step),
+                 refine(sums.c, recipe.c, p.m(), p.n() * p.c.col_step)},
                 levels - 1);
     }
 }
@@ -51,21 +49,21 @@ void recurse(Product<T> p, const BlockSums& sums, int levels) {
 template <class T>
 void multiply_by_strassen(const Product<T>& p, int levels) {
     // Each level doubles the additions, so it needs blocks twice as large again to repay them.
-    const Index shortest = min(p.m, min(p.n, p.k));
+    const Index shortest = min(p.m(), min(p.n(), p.k()));
     while (levels > 0 && shortest < Index{dispatch.tuning.costs.strassen_order} << 2 * (levels - 1)) --levels;
     if (levels == 0 || p.alpha == T(0)) return multiply(p);
 
-    scale(p.m, p.n, p.beta, p.c, p.ldc);
+    scale(p.beta, p.c);
     Product<T> sum = p;
     sum.beta = 1;
-    const Index m = p.m >> levels << levels;
-    const Index n = p.n >> levels << levels;
-    const Index k = p.k >> levels << levels;
+    const Index m = p.m() >> levels << levels;
+    const Index n = p.n() >> levels << levels;
+    const Index k = p.k() >> levels << levels;
     recurse(sum.block({0, m}, {0, n}, {0, k}), {one_block, one_block, one_block}, levels);
     // What does not divide evenly is a thin fringe of ordinary products.
-    multiply(sum.block({0, m}, {0, n}, {k, p.k}));
-    multiply(sum.block({m, p.m}, {0, n}, {0, p.k}));
-    multiply(sum.block({0, p.m}, {n, p.n}, {0, p.k}));
+    multiply(sum.block({0, m}, {0, n}, {k, p.k()}));
+    multiply(sum.block({m, p.m()}, {0, n}, {0, p.k()}));
+    multiply(sum.block({0, p.m()}, {n, p.n()}, {0, p.k()}));
 }
 
 template void multiply_by_strassen(const Product<float>&, int);

@@ -15,7 +15,7 @@ public:
                 a.depth_step,
                 b.depth_step,
                 b.row_step,
-                product.ldc,
+                product.c.col_step,
                 product.alpha,
                 is_first ? product.beta : T(1),
                 product.a.conjugate,
@@ -47,7 +47,7 @@ public:
     }
 
 private:
-    T* corner(Range rows, Range cols) const { return product_.c + rows.begin + cols.begin * product_.ldc; }
+    T* corner(Range rows, Range cols) const { return product_.c_at(rows.begin, cols.begin); }
 
     bool suits_packed_tile(Range rows, Range cols, const void* ahead) const {
         if (ahead == nullptr || args_.b_row_step != cols.size() || args_.b_col_step != 1 || args_.a_step != rows.size())

@@ -2,7 +2,7 @@
 
 #include "src/level1/update.hpp"
 #include "src/level2/level2.hpp"
-#include "src/level3/product.hpp"
+#include "src/level3/packing.hpp"
 
 namespace hpc::level3 {
 namespace {
@@ -13,16 +13,10 @@ constexpr Index widest_in_place = 32;
 
 // For one row of X, and for a diagonal that must be divided by.
 template <class T>
-void apply_by_rows(Apply apply, Index m, Index n, T alpha, const Triangular<T>& a, View<T> x) {
-    const bool column_major = a.view.row_step == 1;
-    const bool lower = a.lower == column_major;
-    const Triangle<T> triangle{level2::full(a.view.data, column_major ? a.view.col_step : a.view.row_step,
-                                            without_diagonal(triangle_band(lower), lower)),
-                               lower, column_major, a.conjugate, a.unit};
-    for (Index i = 0; i < m; ++i) {
-        const Strided<T> row{&x(i, 0), x.col_step};
-        level1::apply_beta(n, alpha, row);
-        level2::apply_triangle(apply, triangle, n, row);
+void apply_by_rows(Apply apply, T alpha, const Triangular<T>& a, Matrix<T> x) {
+    for (Index i = 0; i < x.rows; ++i) {
+        level1::apply_beta(x.cols, alpha, x.row(i));
+        level2::apply_triangle(apply, a.transposed(), x.row(i));
     }
 }
 
@@ -30,70 +24,65 @@ void apply_by_rows(Apply apply, Index m, Index n, T alpha, const Triangular<T>& 
 // strip, which is read many times and would collide with itself in L1. Reversing the columns makes a lower triangle
 // upper.
 template <class T>
-[[gnu::noinline]] void apply_to_strips(Apply apply, const TriangleArgs<T>& args, bool reversed, View<T> x, Range rows) {
+[[gnu::noinline]] void apply_to_strips(Apply apply, const TriangleArgs<T>& args, bool reversed, Matrix<T> x) {
     const Kernels<T>& kernel = kernels<T>();
-    const Index n = args.order;
     const Index lanes = kernel.products.lanes;
-    const Index tallest = kernel.triangles.strip_rows;
     const auto* strips = apply == Apply::inverse ? kernel.triangles.solve : kernel.triangles.multiply;
     alignas(cache_line) T staged[3 * cache_line / sizeof(T) * max_block_order];
-    for (Range strip{0, rows.begin}; strip.end < rows.end;) {
-        const Index height = next_height(rows.end - strip.end, tallest, lanes);
-        strip = {strip.end, strip.end + height};
+    for (Index top = 0, height = 0; top < x.rows; top += height) {
+        height = next_height(x.rows - top, kernel.triangles.strip_rows, lanes);
         const Index vectors = kernel.products.vectors_for(height);
-        const auto run = [&](T* first, Index step) {
-            strips[vectors - 1](args, reversed ? first + (n - 1) * step : first, reversed ? -step : step, height);
+        const auto run = [&](Matrix<T> strip) {
+            strips[vectors - 1](args, &strip(0, reversed ? x.cols - 1 : 0), reversed ? -strip.col_step : strip.col_step,
+                                height);
         };
-        const View<T> source = x.from(strip.begin, 0);
-        if (x.row_step == 1 && n <= widest_in_place) {
-            run(source.data, x.col_step);
+        const Matrix<T> source = x.rows_in({top, top + height});
+        if (x.is_column_major() && x.cols <= widest_in_place) {
+            run(source);
             continue;
         }
-        const View<T> copy = column_major(staged, vectors * lanes);
-        kernel.products.pack(height, n, source, staged, copy.col_step, 0);
-        run(staged, copy.col_step);
-        if (x.row_step == 1) kernel.products.pack(height, n, copy, source.data, x.col_step, 0);
-        else kernel.products.pack(n, height, copy.transposed(), source.data, x.row_step, 0);
+        const Matrix<T> copy = column_major(staged, height, x.cols, vectors * lanes);
+        copy_block<T>(source, copy);
+        run(copy);
+        copy_block<T>(copy, source);
     }
 }
 
 template <class T>
-[[gnu::noinline]] void apply_diagonal_block(Apply apply, Index m, Index n, T alpha, const Triangular<T>& a, View<T> x) {
-    const Index last = n - 1;
-    const View<const T> upper =
-        a.lower ? View<const T>{&a.view(last, last), -a.view.row_step, -a.view.col_step} : a.view;
+[[gnu::noinline]] void apply_diagonal_block(Apply apply, T alpha, const Triangular<T>& a, Matrix<T> x) {
+    const Index n = a.order();
+    const Matrix<const T> upper = a.lower ? a.matrix.reversed() : a.matrix;
     T diagonal[max_block_order];
     for (Index j = 0; j < n && !a.unit; ++j) {
         const T entry = conj(upper(j, j), a.conjugate);
-        if (apply == Apply::inverse && !has_reciprocal(entry)) return apply_by_rows(apply, m, n, alpha, a, x);
+        if (apply == Apply::inverse && !has_reciprocal(entry)) return apply_by_rows(apply, alpha, a, x);
         diagonal[j] = apply == Apply::inverse ? divide(T(1), entry) : entry;
     }
     const TriangleArgs<T> args{n, upper, a.unit ? nullptr : diagonal, a.conjugate, alpha};
-    const Index cycles = cycles_to_multiply<T>(m, n, n) / 2 + cycles_to_read<T>(2 * m * n);
-    in_parallel({0, m}, kernels<T>().products.lanes, cycles,
-                [=, lower = a.lower](Range rows) { apply_to_strips(apply, args, lower, x, rows); });
+    const Index cycles = cycles_to_multiply<T>(x.rows, n, n) / 2 + cycles_to_read<T>(2 * x.rows * n);
+    in_parallel({0, x.rows}, kernels<T>().products.lanes, cycles,
+                [=, lower = a.lower](Range rows) { apply_to_strips(apply, args, lower, x.rows_in(rows)); });
 }
 
 // Two triangles and the rectangle between them, which is a gemm. Only `rows` of X are computed, but every choice is
-// made for all m of them.
+// made for all of them.
 template <class T>
-void recurse(Apply apply, Index m, Range rows, Index n, T alpha, const Triangular<T>& a, View<T> x) {
+void recurse(Apply apply, T alpha, const Triangular<T>& a, const Matrix<T>& x, Range rows) {
+    const Index n = a.order();
     // With few rows the strips are short and slow, so more of the work is left to gemm.
-    if (n <= (m >= 2 * kernels<T>().products.lanes ? max_block_order : max_block_order / 4))
-        return apply_diagonal_block(apply, rows.size(), n, alpha, a, x.from(rows.begin, 0));
+    if (n <= (x.rows >= 2 * kernels<T>().products.lanes ? max_block_order : max_block_order / 4))
+        return apply_diagonal_block(apply, alpha, a, x.rows_in(rows));
     const Index middle = halve(n, 16);
     // The columns of `dependent` need those of `free`.
     const Range free = a.lower ? Range{middle, n} : Range{0, middle};
     const Range dependent = a.lower ? Range{0, middle} : Range{middle, n};
-    const auto half = [&](Range cols, T factor) {
-        recurse(apply, m, rows, cols.size(), factor, a.from(cols.begin), x.from(0, cols.begin));
-    };
+    const auto half = [&](Range cols, T factor) { recurse(apply, factor, a.block(cols), x.cols_in(cols), rows); };
     const auto couple = [&](T factor, T beta) {
-        const Product<T> product = product_into<T>(m, dependent.size(), free.size(), factor, {x.from(0, free.begin)},
-                                                   {a.view.from(free.begin, dependent.begin).transposed(), a.conjugate},
-                                                   beta, x.from(0, dependent.begin));
-        if (x.row_step == 1) multiply_part(product, rows, {0, product.n});
-        else multiply_part(product, {0, product.m}, rows);
+        const Operand<T> between{a.matrix.block(free, dependent), a.conjugate};
+        const Product<T> product =
+            product_into<T>(factor, x.cols_in(free), between.transposed(), beta, x.cols_in(dependent));
+        if (x.is_column_major()) multiply_part(product, rows, {0, product.n()});
+        else multiply_part(product, {0, product.m()}, rows);
     };
     if (apply == Apply::inverse) {
         half(free, alpha);
@@ -109,27 +98,26 @@ void recurse(Apply apply, Index m, Range rows, Index n, T alpha, const Triangula
 }  // namespace
 
 template <class T>
-void apply_to_rows(Apply apply, Index m, Range rows, Index n, T alpha, const Triangular<T>& a, View<T> x) {
+void apply_to_rows(Apply apply, T alpha, const Triangular<T>& a, Matrix<T> x, Range rows) {
+    const Index n = a.order();
     if (rows.empty() || n == 0) return;
-    if (m == 1) return apply_by_rows(apply, m, n, alpha, a, x);
+    if (x.rows == 1) return apply_by_rows(apply, alpha, a, x);
     // With enough rows for each, threads keep their own from start to end. Otherwise they share each step.
     if (const Index cycles = cycles_to_multiply<T>(rows.size(), n, n) / 2;
         n > max_block_order && worth_threads(cycles)) {
         const Index least_rows = 2 * blocks<T>().mr;
         if (const Team team(cycles); team.size() > 1 && rows.size() >= team.size() * least_rows) {
             return team.for_each(team.size(), [&](Index i) {
-                recurse(apply, m, share(rows, i, team.size(), cache_line / sizeof(T)), n, alpha, a, x);
+                recurse(apply, alpha, a, x, share(rows, i, team.size(), cache_line / sizeof(T)));
             });
         }
     }
-    recurse(apply, m, rows, n, alpha, a, x);
+    recurse(apply, alpha, a, x, rows);
 }
 
-template void apply_to_rows(Apply, Index, Range, Index, float, const Triangular<float>&, View<float>);
-template void apply_to_rows(Apply, Index, Range, Index, double, const Triangular<double>&, View<double>);
-template void apply_to_rows(Apply, Index, Range, Index, Complex<float>, const Triangular<Complex<float>>&,
-                            View<Complex<float>>);
-template void apply_to_rows(Apply, Index, Range, Index, Complex<double>, const Triangular<Complex<double>>&,
-                            View<Complex<double>>);
+template void apply_to_rows(Apply, float, const Triangular<float>&, Matrix<float>, Range);
+template void apply_to_rows(Apply, double, const Triangular<double>&, Matrix<double>, Range);
+template void apply_to_rows(Apply, Complex<float>, const Triangular<Complex<float>>&, Matrix<Complex<float>>, Range);
+template void apply_to_rows(Apply, Complex<double>, const Triangular<Complex<double>>&, Matrix<Complex<double>>, Range);
 
 }  // namespace hpc::level3

@@ -21,8 +21,9 @@ const char* microarchitecture(unsigned implementer, unsigned part) {
     constexpr unsigned arm = 0x41;
     constexpr unsigned apple = 0x61;
     if (implementer == apple) return "Apple M";
-    if (implementer == arm && (part == 0xd0c || part == 0xd49)) return "Neoverse N";
-    return implementer == arm && (part == 0xd40 || part == 0xd4f) ? "Neoverse V" : "unknown";
+    if (implementer == arm && (part == 0xd0c || part == 0xd49 || part == 0xd8e)) return "Neoverse N";
+    const bool is_v3 = part == 0xd83 || part == 0xd84;
+    return implementer == arm && (part == 0xd40 || part == 0xd4f || is_v3) ? "Neoverse V" : "unknown";
 }
 
 }  // namespace

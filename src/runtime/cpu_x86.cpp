@@ -49,7 +49,7 @@ bool has_all(std::uint64_t bits, std::uint64_t wanted) { return (bits & wanted) 
 }
 
 const char* amd_microarchitecture(unsigned family, unsigned model) {
-    if (family == 0x1a) return "Zen 5";
+    if (family == 0x1a) return model >> 4 == 5 || model >= 0x80 ? "Zen 6" : "Zen 5";
     if (family == 0x19 && (model >> 4 == 1 || model >= 0x60)) return "Zen 4";
     return family == 0x19 || (family == 0x17 && model >= 0x30) ? "Zen 2/3" : "unknown";
 }
@@ -62,10 +62,13 @@ const char* intel_microarchitecture(unsigned family, unsigned model) {
     };
     if (among({0x3c, 0x3f, 0x45, 0x46, 0x3d, 0x47, 0x4f, 0x56, 0x4e, 0x5e, 0x8e, 0x9e, 0xa5, 0xa6})) return "Haswell";
     if (among({0x55})) return "Skylake-X";
-    if (among({0x6a, 0x6c, 0x8c, 0x8d})) return "Ice Lake";
+    if (among({0x6a, 0x6c, 0x7d, 0x7e, 0x8c, 0x8d, 0xa7})) return "Ice Lake";
+    // Alder, Raptor, Meteor, Arrow, Lunar and Panther Lake, whose fast and slow cores must share one row.
+    if (among({0x97, 0x9a, 0xb7, 0xba, 0xbf, 0xaa, 0xac, 0xb5, 0xc5, 0xc6, 0xbd, 0xcc})) return "Alder Lake";
     return among({0x8f, 0xcf, 0xad, 0xae}) ? "Sapphire Rapids" : "unknown";
 }
 
+constexpr unsigned signature_hygon = 0x6f677948;  // "Hygo"
 constexpr unsigned flag_bits = 0x3f;
 constexpr unsigned trap_mask_bits = 0x1f80;
 
@@ -82,6 +85,7 @@ Cpu detect_cpu() {
     const unsigned model = (basic.eax >> 4 & 0xf) | (basic.eax >> 12 & 0xf0);
     const unsigned vendor = cpuid(0).ebx;
     if (vendor == signature_AMD_ebx) cpu.microarchitecture = amd_microarchitecture(family, model);
+    if (vendor == signature_hygon) cpu.microarchitecture = "Hygon";
     if (vendor == signature_INTEL_ebx) cpu.microarchitecture = intel_microarchitecture(family, model);
     return cpu;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <atomic>
-#include <cstdio>
 
 #include "src/runtime/cpu.hpp"
 #include "src/runtime/settings.hpp"
@@ -34,13 +33,8 @@ struct Dispatch {
     PerPrecision<Kernels> kernels;
 };
 
-// Valid after initialize(). Everything below src/abi/ may assume that.
+// Valid after start_up.hpp's initialize(). Everything below src/abi/ may assume that.
 [[gnu::visibility("hidden")]] extern constinit Dispatch dispatch;
-
-void initialize();
-
-// The CPU, kernel set, block sizes and threads, with `prefix` before each line.
-void describe(std::FILE* stream, const char* prefix);
 
 template <class T>
 const Kernels<T>& kernels() {
@@ -50,20 +44,6 @@ const Kernels<T>& kernels() {
 template <class T>
 const Blocks& blocks() {
     return dispatch.tuning.blocks.of<T>();
-}
-
-// The cost model counts cycles of one core. Only ratios of them matter.
-template <class T>
-Index cycles_to_read(Index elements) {
-    constexpr Index bytes_per_cycle = 32;
-    return elements * Index{sizeof(T)} / bytes_per_cycle;
-}
-
-template <class T>
-Index cycles_to_multiply(Index m, Index n, Index k) {
-    constexpr Index cap = Index{1} << 24;  // far beyond any decision, and safe from overflow
-    const Index bytes = min(m * n, cap * 128) * min(k, cap) * Index{sizeof(T) * parts<T>};
-    return bytes >> (__builtin_ctz(dispatch.vector_bytes) + 1);  // two multiply-adds in a cycle
 }
 
 }  // namespace hpc

@@ -1,150 +1,60 @@
+// How a team shares out its pieces.
 #include "src/runtime/pool.hpp"
 
-#include <linux/futex.h>
-#include <pthread.h>
-#include <sys/syscall.h>
-#include <unistd.h>
+#include <algorithm>
 
-#include <cerrno>
-#include <csignal>
-
-#include "src/runtime/clock.hpp"
-#include "src/runtime/threads.hpp"
 #include "src/runtime/topology.hpp"
+#include "src/runtime/workers.hpp"
 
 namespace hpc {
-namespace {
 
 using std::memory_order_acquire;
 using std::memory_order_relaxed;
 
-// All idle workers together spin for this long after a call, and then sleep.
-constexpr Index spin_nanoseconds = 800'000;
-// A worker that has slept this long ends, so that it cannot keep a process alive whose own threads have all ended.
-constexpr timespec retirement{5, 0};
-// Waking a sleeper costs the caller about this many times what a spinning worker does.
-constexpr Index wake_cost_ratio = 32;
+// One run of a team, on its caller's stack. Member 0 is the caller.
+struct Job {
+    // The caller invites this many, and so does each worker that arrives, until all are invited. That wakes them as
+    // fast as a tree would, and one that is late holds up no branch.
+    static constexpr int invitations_each = 3;
 
-// The owner of the pool moves a worker to `invited`, back from it, and to `awaited`. All other moves are the worker's.
-enum State : std::uint32_t { absent, asleep, idle, invited, working, awaited };
-
-// All that an invitation needs is on one cache line, which then crosses between the cores once each way.
-struct alignas(2 * cache_line) Seat {
-    std::atomic<State> state;
-    int members;
     Team::Function function;
     const void* context;
-    FloatState float_state;          // the caller's on the way in, and the worker's on the way out
-    std::atomic<std::uint64_t> run;  // unclaimed pieces: the first in the low half, and the end in the high half
+    const Budget& budget;
+    const int widest;
+    const FloatState caller = FloatState::current();
+    std::atomic<int> members = 1, invited = 1;
+    std::atomic<std::uint32_t> raised = 0;
+    alignas(cache_line) Run own_run = 0;
+    SeatNumber seats[max_threads];  // by member; the first is unused
+
+    Run& run_of(int member) { return member == 0 ? own_run : seat_of(seats[member]).run; }
+
+    void invite_some() {
+        int first = invited.load(memory_order_relaxed);
+        int last = 0;
+        do {
+            last = int(min(first + invitations_each, members.load(memory_order_acquire)));
+            if (first >= last) return;
+        } while (!invited.compare_exchange_weak(first, last));
+        for (int member = first; member < last; ++member) invite(seat_of(seats[member]));
+    }
+
+    // Leases what workers it can, and shares these pieces among them and the caller.
+    void recruit(Index pieces);
 };
 
-struct Pool {
-    std::atomic<pthread_t> owner;
-    Index last_missed_wake;  // when a short call last ran alone because the workers slept
-    std::atomic<int> widest_team;
-    alignas(2 * cache_line) std::atomic<int> lone_callers;  // large calls that found the pool taken
-    std::atomic<int> room;                                  // for the team and the lone callers together
-    Seat seats[max_threads];                                // seat 0 is the owner's
-};
+namespace {
 
-constinit Pool pool{};
+constinit std::atomic<int> widest_team = 0;
+constinit std::atomic<HostThreads*> host_threads = nullptr;
 
-// Returns false on a time-out.
-bool sleep_while(std::atomic<State>& state, State value, const timespec* limit) {
-    return syscall(SYS_futex, &state, FUTEX_WAIT_PRIVATE, value, limit) == 0 || errno != ETIMEDOUT;
-}
+std::uint64_t run_from(Range pieces) { return pieces.begin | pieces.end << 32; }
 
-void wake(std::atomic<State>& state) { syscall(SYS_futex, &state, FUTEX_WAKE_PRIVATE, 1); }
+bool is_empty(std::uint64_t run) { return std::uint32_t(run) >= run >> 32; }
 
-bool change(std::atomic<State>& state, State from, State to) { return state.compare_exchange_strong(from, to); }
-
-// Returns whether the state moved on in time. After the first moments it yields, in case that it holds the very core
-// that the other thread needs.
-bool spin_while(const std::atomic<State>& state, State value, Index nanoseconds) {
-    constexpr Index selfish_nanoseconds = 30'000;
-    for (Index start = 0;;) {
-        for (int i = 0; i < 64; ++i) {
-            if (state.load(memory_order_acquire) != value) return true;
-            relax();
-        }
-        const Index time = now();
-        if (start == 0) start = time;
-        if (time - start > nanoseconds) return false;
-        if (time - start > selfish_nanoseconds) sched_yield();
-    }
-}
-
-void work(Seat& seat) {
-    if (const FloatState wanted = seat.float_state.without_traps(); FloatState::current() != wanted) wanted.install();
-    Claims claims(int(&seat - pool.seats), seat.members, 0);
-    seat.function(seat.context, claims);
-    seat.float_state = FloatState::current();
-    if (seat.state.exchange(idle) == awaited) wake(seat.state);
-}
-
-void* worker_main(void* argument) {
-    Seat& seat = *static_cast<Seat*>(argument);
-    set_local_thread_limit(1);
-    for (Index workers = 1;;) {
-        if (change(seat.state, invited, working)) {
-            workers = seat.members - 1;
-            work(seat);
-        }
-        if (spin_while(seat.state, idle, spin_nanoseconds / workers) || !change(seat.state, idle, asleep)) continue;
-        while (seat.state == asleep)
-            if (!sleep_while(seat.state, asleep, &retirement) && change(seat.state, asleep, absent)) return nullptr;
-    }
-}
-
-// A new thread often starts on its creator's CPU, and shares it for milliseconds before the scheduler notices.
-void move_off_this_cpu(pthread_t thread) {
-    cpu_set_t allowed;
-    if (pthread_getaffinity_np(thread, sizeof allowed, &allowed) != 0) return;
-    cpu_set_t others = allowed;
-    CPU_CLR(sched_getcpu(), &others);
-    if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
-        pthread_setaffinity_np(thread, sizeof allowed, &allowed);
-}
-
-bool start_worker(Seat& seat) {
-    // The thread inherits this mask. Faults stay unblocked, or they would kill the host without its handler.
-    sigset_t blocked;
-    sigset_t previous;
-    sigfillset(&blocked);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE}) sigdelset(&blocked, fault);
-    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, 2 << 20);  // the host's thread-local data is taken from it too
-    pthread_t thread{};
-    const bool started = pthread_create(&thread, &attributes, worker_main, &seat) == 0;
-    pthread_attr_destroy(&attributes);
-    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
-    if (started) {
-        pthread_setname_np(thread, "hpcblas-worker");
-        move_off_this_cpu(thread);
-        pthread_detach(thread);
-    }
-    return started;
-}
-
-void invite(Seat& seat) {
-    const State was = seat.state.exchange(invited);
-    if (was == asleep) wake(seat.state);
-    if (was == absent && !start_worker(seat)) seat.state = absent;
-}
-
-// Returns the exception flags that the worker raised.
-std::uint32_t dismiss(Seat& seat) {
-    if (seat.state.load(memory_order_relaxed) == invited && change(seat.state, invited, idle)) return 0;
-    if (!spin_while(seat.state, working, spin_nanoseconds) && change(seat.state, working, awaited))
-        while (seat.state == awaited) sleep_while(seat.state, awaited, nullptr);
-    return seat.float_state.flags;
-}
-
-bool claim(std::atomic<std::uint64_t>& run, bool from_front, Index& piece) {
+bool claim(Run& run, bool from_front, Index& piece) {
     constexpr std::uint64_t high_one = std::uint64_t{1} << 32;
-    for (std::uint64_t old = run.load(memory_order_relaxed); old % high_one < old / high_one;) {
+    for (std::uint64_t old = run.load(memory_order_relaxed); !is_empty(old);) {
         if (run.compare_exchange_weak(old, from_front ? old + 1 : old - high_one, memory_order_relaxed)) {
             piece = Index(from_front ? old % high_one : old / high_one - 1);
             return true;
@@ -153,79 +63,177 @@ bool claim(std::atomic<std::uint64_t>& run, bool from_front, Index& piece) {
     return false;
 }
 
-// A short call is over before a sleeper wakes, so it wakes them only if such calls come close together.
-bool worth_waking(Index cycles) {
-    if (pool.seats[1].state.load(memory_order_relaxed) > asleep || worth_threads(cycles / wake_cost_ratio)) return true;
-    const Index previous = pool.last_missed_wake;
-    pool.last_missed_wake = now();
-    return pool.last_missed_wake - previous < spin_nanoseconds;
+void raise_flags(std::uint32_t flags) {
+    if (const FloatState own = FloatState::current(); (flags & ~own.flags) != 0)
+        FloatState{own.modes, own.flags | flags}.install();
+}
+
+void note_width(int members) {
+    if (members > widest_team.load(memory_order_relaxed)) widest_team = members;
+}
+
+void work_on_job(Seat& seat) {
+    if (seat.members > 1 + Job::invitations_each) seat.job->invite_some();
+    {
+        const Budget alone(1);
+        Claims claims(seat.job, &seat);
+        seat.function(seat.context, claims);
+    }
+    finish(seat);
+}
+
+// The caller's group comes first.
+void order_by_cache_group(SeatNumber* seats, int count) {
+    const auto key = [own = current_place().group](SeatNumber seat) {
+        return std::uint8_t(group_of(seat) - own) << 8 | seat;
+    };
+    std::uint16_t keys[max_threads];
+    std::transform(seats, seats + count, keys, key);
+    std::sort(keys, keys + count);
+    std::copy_n(keys, count, seats);
+}
+
+void run_on_host_threads(HostThreads& callback, Job& job) {
+    const auto do_job = [](int /*thread*/, void* shared, int /*extra*/) {
+        Job& own = *static_cast<Job*>(shared);
+        const FloatState hosts = FloatState::current();
+        own.caller.without_traps().install();
+        const Budget alone(1);
+        Claims claims(&own, nullptr);
+        own.function(own.context, claims);
+        own.raised |= FloatState::current().flags;
+        hosts.install();
+    };
+    callback(1, do_job, job.widest, 0, &job, 0);
+    raise_flags(job.raised);
+}
+
+// A side task. Its worker gives its own seat back, for the main task to lease.
+struct Errand {
+    Team::Task task;
+    int threads, room;
+    std::atomic<int> lent;
+    std::atomic<bool> taken = false;
+    std::atomic<State> state = State::working;
+    std::uint32_t raised = 0;
+};
+
+void run_errand(Seat& seat) {
+    Errand& errand = *const_cast<Errand*>(static_cast<const Errand*>(seat.context));
+    if (errand.taken.exchange(true)) return finish(seat);
+    {
+        const Budget budget(errand.threads, errand.room);
+        errand.task();
+    }
+    errand.raised = FloatState::current().flags;
+    finish(seat);
+    const SeatNumber number = number_of(seat);
+    give_back(&number, 1);
+    errand.lent = 0;
+    signal(errand.state);
 }
 
 }  // namespace
 
-bool Claims::next(Index& piece) {
-    if (members_ == 1) return (piece = taken_alone_++) < pieces_;
-    // A worker gives up its core to a caller that has started computing since.
-    if (member_ > 0 && member_ + pool.lone_callers.load(memory_order_relaxed) >= pool.room.load(memory_order_relaxed))
-        return false;
-    for (; runs_emptied_ < members_; ++runs_emptied_)
-        if (claim(pool.seats[(member_ + runs_emptied_) % members_].run, runs_emptied_ == 0, piece)) return true;
+void Job::recruit(Index pieces) {
+    const int before = members.load(memory_order_relaxed);
+    const int wanted = int(min(widest, budget.available())) - before;
+    const int count = before + (wanted > 0 ? lease(wanted, budget.room, seats + before) : 0);
+    if (pieces > 0) own_run.store(run_from({0, pieces / count}), memory_order_relaxed);
+    if (count == before) return;
+    if (pieces > count && topology().cache_groups > 1) order_by_cache_group(seats + before, count - before);
+    for (int member = before; member < count; ++member) {
+        Seat& seat = seat_of(seats[member]);
+        seat.member = member;
+        seat.members = count;
+        seat.task = work_on_job;
+        seat.function = function;
+        seat.context = context;
+        seat.job = this;
+        seat.run.store(run_from({pieces * member / count, pieces * (member + 1) / count}), memory_order_relaxed);
+        seat.float_state = caller;
+        seat.gave_way = false;
+        seat.has_one_piece = pieces == count;
+    }
+    members.store(count, std::memory_order_release);
+    note_width(count);
+}
+
+bool Claims::next_shared(Index& piece) {
+    const int member = seat_ != nullptr ? seat_->member : 0;
+    if (seat_ != nullptr) {
+        // Its first piece is taken without a look at any other cache line. With one each, the caller takes over.
+        if (taken_++ == 0 && claim(seat_->run, true, piece)) return true;
+        if (seat_->has_one_piece || give_way(*seat_, job_->budget.room)) return false;
+    } else if (job_->invited.load(memory_order_relaxed) > 0) {
+        if (taken_++ > 0 && !is_empty(job_->own_run.load(memory_order_relaxed))) job_->recruit(0);
+        job_->invite_some();
+    }
+    const int members = job_->members.load(memory_order_acquire);
+    for (; runs_emptied_ < members; ++runs_emptied_)
+        if (claim(job_->run_of((member + runs_emptied_) % members), runs_emptied_ == 0, piece)) return true;
     return false;
 }
 
-void Team::assemble(Index cycles, Index most) {
-    const int limit = thread_limit().count;
-    if (limit == 1) return;
-    const int cpus = topology().capacity();
-    if (pthread_t owner{}; !pool.owner.compare_exchange_strong(owner, pthread_self())) {
-        if (owner == pthread_self()) return;  // a call from within a piece
-        role_ = Role::alone;
-        ++pool.lone_callers;
-        return;
-    }
-    role_ = Role::owner;
-    const int wanted = threads_for(cycles, limit, cpus);
-    const int room = int(max(wanted, min(limit, cpus)));
-    if (pool.room.load(memory_order_relaxed) != room) pool.room = room;
-    if (worth_waking(cycles))
-        size_ = int(clamp(room - pool.lone_callers.load(memory_order_relaxed), 1, min(wanted, most)));
-}
-
-void Team::disband() const {
-    if (role_ == Role::alone) --pool.lone_callers;
-    else pool.owner.store({}, std::memory_order_release);
-}
-
 void Team::run(Index pieces, const void* context, Function function) const {
-    const int members = int(clamp(pieces, 1, size_));
-    Claims claims(0, members, pieces);
-    if (members == 1) return function(context, claims);
-
-    if (members > pool.widest_team.load(memory_order_relaxed)) pool.widest_team = members;
-    const FloatState caller = FloatState::current();
-    for (int i = 0; i < members; ++i) {
-        Seat& seat = pool.seats[i];
-        seat.run.store(pieces * i / members | pieces * (i + 1) / members << 32, memory_order_relaxed);
-        seat.members = members;
-        seat.function = function;
-        seat.context = context;
-        seat.float_state = caller;
+    const int widest = int(clamp(pieces, 1, size_));
+    if (widest == 1) {
+        Claims claims(pieces);
+        return function(context, claims);
     }
-    for (int i = 1; i < members; ++i) invite(pool.seats[i]);
-    function(context, claims);
+    Job job{.function = function, .context = context, .budget = *budget_, .widest = widest, .seats = {}};
+    if (HostThreads* callback = host_threads.load(memory_order_relaxed)) {
+        job.own_run = run_from({0, pieces});
+        job.invited = 0;  // nobody is to be
+        return run_on_host_threads(*callback, job);
+    }
+    job.recruit(pieces);
+    job.invite_some();
+    {
+        const Budget alone(1);
+        Claims claims(&job, nullptr);
+        function(context, claims);
+    }
+    // A worker invites only later members, so each has been invited by its turn here, or never will be.
+    const int members = job.members.load(memory_order_relaxed);
     std::uint32_t raised = 0;
-    for (int i = 1; i < members; ++i) raised |= dismiss(pool.seats[i]);
-    if ((raised & ~caller.flags) != 0) FloatState{caller.modes, FloatState::current().flags | raised}.install();
+    for (int member = 1; member < members; ++member) raised |= dismiss(seat_of(job.seats[member]));
+    if (members > 1) give_back(job.seats + 1, members - 1);
+    raise_flags(raised);
 }
 
-int take_widest_team() { return int(max(1, pool.widest_team.exchange(0))); }
-
-// Only the forking thread lives on in the child, and it is in no call.
-void reset_pool_after_fork() {
-    pool.owner = pthread_t{};
-    pool.lone_callers = 0;
-    for (Seat& seat : pool.seats)
-        if (seat.state != absent) seat.state = absent;
+void Team::overlap(int side_threads, Task side, Task main) const {
+    SeatNumber number = 0;
+    if (host_threads.load(memory_order_relaxed) != nullptr || budget_->available() < 2 ||
+        lease(1, budget_->room, &number) == 0) {
+        side();
+        return main();
+    }
+    side_threads = int(clamp(side_threads, 1, size_ - 1));
+    Errand errand{side, side_threads, budget_->room, side_threads};
+    Seat& seat = seat_of(number);
+    seat.members = size_;
+    seat.task = run_errand;
+    seat.context = &errand;
+    seat.float_state = FloatState::current();
+    seat.gave_way = false;
+    invite(seat);
+    note_width(2);
+    {
+        const Budget rest(size_, budget_->room, &errand.lent);
+        main();
+    }
+    if (errand.taken.exchange(true)) {
+        await(errand.state);
+        return raise_flags(errand.raised);
+    }
+    dismiss(seat);
+    give_back(&number, 1);
+    side();
 }
+
+int take_widest_team() { return int(max(1, widest_team.exchange(0))); }
+
+void use_host_threads(HostThreads* callback) { host_threads = callback; }
 
 }  // namespace hpc

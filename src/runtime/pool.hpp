@@ -1,36 +1,61 @@
-// The worker threads. The caller always works too, and pieces are claimed one at a time, so a worker that is late,
-// has no core, or could not be created delays nobody.
+// Teams of threads. The caller always works too, and pieces are claimed one at a time, so a worker that is late, has no
+// core, or could not be created delays nobody.
 #pragma once
 
 #include "src/core/split.hpp"
-#include "src/runtime/dispatch.hpp"
+#include "src/runtime/cost.hpp"
 #include "src/runtime/threads.hpp"
 
 namespace hpc {
 
-inline bool worth_threads(Index cycles) { return cycles >= 4 * Index{dispatch.tuning.costs.thread_cycles}; }
+struct Job;
+struct Seat;
 
 // One thread's way to claim pieces. It starts on a run of its own, the same in every call of the same shape, so it
-// tends to find its data in its cache. Then it takes from the far end of the others' runs.
+// tends to find its data in its cache. Then it takes from the far end of the others' runs, its neighbours' first.
+// Neighbours share a cache group, as far as that can be arranged.
 class Claims {
 public:
-    Claims(int member, int members, Index pieces) : member_(member), members_(members), pieces_(pieces) {}
-    bool next(Index& piece);
+    Claims(Job* job, Seat* seat) : job_(job), seat_(seat) {}
+    explicit Claims(Index pieces) : pieces_(pieces) {}
+
+    bool next(Index& piece) { return job_ != nullptr ? next_shared(piece) : (piece = taken_++) < pieces_; }
 
 private:
-    int member_, members_;
+    bool next_shared(Index& piece);
+
+    Job* job_ = nullptr;
+    Seat* seat_ = nullptr;  // null for the caller
     int runs_emptied_ = 0;
-    Index pieces_, taken_alone_ = 0;
+    Index pieces_ = 0, taken_ = 0;
 };
 
-// The threads of one call. If the pool is serving another call, the team is the caller alone.
+// The threads that calls made from this thread may use, while it lives. Inside a piece, that is one.
+class Budget {
+public:
+    explicit Budget(int count, int shared_room = 1, const std::atomic<int>* lent_out = nullptr);
+    ~Budget();
+    Budget(const Budget&) = delete;
+    Budget& operator=(const Budget&) = delete;
+
+    int available() const { return threads - (lent != nullptr ? lent->load(std::memory_order_relaxed) : 0); }
+
+    const int threads;
+    const int room;                      // for the threads of all callers together
+    const std::atomic<int>* const lent;  // to a side task, until that ends
+
+private:
+    Index outer_;
+};
+
+// The threads of one call. Workers are leased for each run, and join a run that is under way as they become free.
 class Team {
 public:
     explicit Team(Index cycles, Index most = max_threads) {
         if (worth_threads(cycles) && most > 1) assemble(cycles, most);
     }
     ~Team() {
-        if (role_ != Role::small) disband();
+        if (is_outermost_) disband();
     }
     Team(const Team&) = delete;
     Team& operator=(const Team&) = delete;
@@ -50,51 +75,65 @@ public:
         });
     }
 
+    // Calls both, at once if it can. Their own calls share the team: `side` has so many threads, which go to `main`
+    // when it ends.
+    template <class Side, class Main>
+    void overlap(int side_threads, const Side& side, const Main& main) const {
+        if (size_ > 1) return overlap(side_threads, task_of(side), task_of(main));
+        side();
+        main();
+    }
+
+    // How many pieces to cut even work into. A long share is cut further, so that fast cores take more than slow ones.
+    Index pieces_for(Index cycles) const {
+        constexpr Index most_per_thread = 8;
+        constexpr Index least_cycles_in_wakes = 200;
+        const Index per_thread = cycles / size_ / (least_cycles_in_wakes * dispatch.tuning.costs.thread_cycles);
+        return size_ == 1 ? 1 : size_ * clamp(per_thread, 1, most_per_thread);
+    }
+
     using Function = void (*)(const void* context, Claims& claims);
+    struct Task {
+        void (*function)(const void*);
+        const void* context;
+        void operator()() const { function(context); }
+    };
 
 private:
-    enum class Role { small, alone, owner };
+    template <class Work>
+    static Task task_of(const Work& work) {
+        return {[](const void* context) { (*static_cast<const Work*>(context))(); }, &work};
+    }
 
     void assemble(Index cycles, Index most);
-    void disband() const;
+    void disband();
     void run(Index pieces, const void* context, Function function) const;
+    void overlap(int side_threads, Task side, Task main) const;
 
-    Role role_ = Role::small;
+    bool is_outermost_ = false;
     int size_ = 1;
+    const Budget* budget_ = nullptr;
+    union {
+        Budget own_budget_;  // of the outermost team
+    };
 };
 
 // Calls work(part) for parts of the range whose results do not depend on where it is cut.
 template <class Work>
 void in_parallel(Range range, Index unit, Index cycles, const Work& work) {
     if (!worth_threads(cycles)) return work(range);
-    const Team team(cycles, ceil_div(range.size(), unit));
-    const Index count = team.size();
+    const Index units = ceil_div(range.size(), unit);
+    const Team team(cycles, units);
+    const Index count = clamp(units, 1, team.pieces_for(cycles));
     team.for_each(count, [=](Index piece) { work(share(range, piece, count, unit)); });
 }
-
-// A factorization is a chain of steps that each read what the last one wrote. Handing that from core to core costs
-// more than threads gain, unless the whole is long.
-class OneThreadIfShort {
-public:
-    explicit OneThreadIfShort(Index cycles) {
-        if (!worth_threads(2 * cycles) || worth_threads(cycles / handovers)) return;
-        previous_ = local_thread_limit();
-        set_local_thread_limit(1);
-    }
-    ~OneThreadIfShort() {
-        if (previous_ >= 0) set_local_thread_limit(previous_);
-    }
-    OneThreadIfShort(const OneThreadIfShort&) = delete;
-    OneThreadIfShort& operator=(const OneThreadIfShort&) = delete;
-
-private:
-    static constexpr Index handovers = 24;
-    int previous_ = -1;
-};
 
 // The most threads that any one call has been split for since the last time this was asked.
 int take_widest_team();
 
-void reset_pool_after_fork();
+// OpenBLAS's way for a host to run the jobs on threads of its own. Null brings the workers back.
+using HostThreads = void(int wait, void (*do_job)(int thread, void* job, int extra), int jobs, std::size_t job_bytes,
+                         void* first_job, int extra);
+void use_host_threads(HostThreads* callback);
 
 }  // namespace hpc

@@ -42,7 +42,7 @@ bool start() {
 }
 
 Timer::Timer(Routine routine, double flops) {
-    if (table == nullptr) return;
+    if (table == nullptr || routine.index < 0 || routine.index >= max_routines) return;
     counters_ = &table->routines[routine.index];
     if (counters_->calls++ == 0) std::snprintf(counters_->name, sizeof counters_->name, "%s", routine.name);
     if (flops > 0 && flops < 1e18) counters_->flops += std::uint64_t(flops);

@@ -1,5 +1,6 @@
 #include "src/runtime/quota.hpp"
 
+#include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -10,11 +11,10 @@ namespace hpc {
 namespace {
 
 constexpr Index no_quota = 1 << 20;
-constexpr int path_size = 1024;
 
 template <class Visit>
 void for_each_line(const char* folder, const char* name, Visit visit) {
-    char path[path_size + 32];
+    char path[PATH_MAX + NAME_MAX];
     std::snprintf(path, sizeof path, "%s/%s", folder, name);
     std::FILE* file = std::fopen(path, "re");
     if (file == nullptr) return;
@@ -40,12 +40,30 @@ Index quota_in(const char* folder) {
     return quota > 0 && period > 0 ? ceil_div(quota, period) : no_quota;
 }
 
-// A mount shows the hierarchy from `root` down. In a container, that is often the process's own group.
+// mountinfo writes a space, a tab, a newline and a backslash as three octal digits after a backslash.
+char* unescaped(char* text) {
+    char* to = text;
+    for (const char* from = text; *from != '\0'; ++to) {
+        unsigned code = 0;
+        const bool is_escape =
+            *from == '\\' && std::strspn(from + 1, "01234567") >= 3 && std::sscanf(from + 1, "%3o", &code) == 1;
+        *to = is_escape ? char(code) : *from;
+        from += is_escape ? 4 : 1;
+    }
+    *to = '\0';
+    return text;
+}
+
+// A mount shows the hierarchy from `root` down. In a container, that is often the process's own group. It tells
+// nothing of a group that lies outside it, such as "/../other" in a cgroup namespace.
 Index quota_under_mount(const char* mount, const char* root, const char* group) {
     const std::size_t root_length = std::strcmp(root, "/") == 0 ? 0 : std::strlen(root);
-    char folder[path_size];
-    std::snprintf(folder, sizeof folder, "%s%s", mount,
-                  std::strncmp(group, root, root_length) == 0 ? group + root_length : "");
+    if (std::strncmp(group, root, root_length) != 0) return no_quota;
+    const char* below = group + root_length;
+    if ((*below != '\0' && *below != '/') || std::strcmp(below, "/..") == 0 || std::strncmp(below, "/../", 4) == 0)
+        return no_quota;
+    char folder[PATH_MAX];
+    if (std::snprintf(folder, sizeof folder, "%s%s", mount, below) >= PATH_MAX) return no_quota;
     Index least = quota_in(folder);
     while (char* slash = std::strrchr(folder + std::strlen(mount), '/')) {
         *slash = '\0';
@@ -56,16 +74,20 @@ Index quota_under_mount(const char* mount, const char* root, const char* group) 
 
 Index quota_of_group(const char* proc, const char* group, bool version2) {
     Index least = no_quota;
-    for_each_line(proc, "mountinfo", [&](const char* line) {
-        char root[512];
-        char mount[512];
-        char type[16];
-        char options[256];
-        const char* tail = std::strstr(line, " - ");
-        if (tail == nullptr || std::sscanf(tail, " - %15s %*s %255s", type, options) != 2) return;
-        if (std::strcmp(type, version2 ? "cgroup2" : "cgroup") != 0 || !(version2 || lists_cpu(options))) return;
-        if (std::sscanf(line, "%*s %*s %*s %511s %511s", root, mount) == 2)
-            least = min(least, quota_under_mount(mount, root, group));
+    for_each_line(proc, "mountinfo", [&](char* line) {
+        char* tail = std::strstr(line, " - ");
+        if (tail == nullptr) return;
+        const auto field_after = [](char*& text, int skipped) {
+            while (skipped-- > 0) strsep(&text, " ");
+            return strsep(&text, " \n");
+        };
+        const char* type = field_after(tail, 2);
+        char* options = field_after(tail, 1);
+        char* root = field_after(line, 3);
+        char* mount = field_after(line, 0);
+        if (options == nullptr || mount == nullptr || std::strcmp(type, version2 ? "cgroup2" : "cgroup") != 0) return;
+        if (version2 || lists_cpu(options))
+            least = min(least, quota_under_mount(unescaped(mount), unescaped(root), group));
     });
     return least;
 }

@@ -103,7 +103,8 @@ const KernelSet& kernel_set_setting(const Cpu& cpu) {
 }
 
 ThreadSetting thread_setting() {
-    for (const char* variable : {"HPCBLAS_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"}) {
+    for (const char* variable : {"HPCBLAS_NUM_THREADS", "OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "OMP_NUM_THREADS",
+                                 "OPENBLAS_DEFAULT_NUM_THREADS"}) {
         const Setting setting(variable);
         if (setting.text.empty()) continue;
         // OpenMP's list gives a count for each level of nesting, the outermost first.

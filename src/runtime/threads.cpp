@@ -1,38 +1,20 @@
 #include "src/runtime/threads.hpp"
 
-#include <pthread.h>
-
 #include <bit>
 #include <cmath>
 
 #include "src/runtime/dispatch.hpp"
+#include "src/runtime/neighbours.hpp"
+#include "src/runtime/system.hpp"
 #include "src/runtime/topology.hpp"
 
 namespace hpc {
 namespace {
 
 constinit std::atomic<int> process_limit = 0;
+constinit PerThread local_limit;
 
-// A key rather than thread_local, which in a dlopened library allocates at first use and aborts if it cannot.
-constinit pthread_key_t local_key{};
-constinit bool has_local_key = false;
-
-Index paying_threads(Index cycles) { return Index(std::sqrt(double(cycles) / dispatch.tuning.costs.thread_cycles)); }
-
-}  // namespace
-
-void set_up_thread_limits() { has_local_key = pthread_key_create(&local_key, nullptr) == 0; }
-
-void set_process_thread_limit(int count) { process_limit = int(clamp(count, 0, max_threads)); }
-
-void set_local_thread_limit(int count) {
-    if (has_local_key) pthread_setspecific(local_key, std::bit_cast<void*>(clamp(count, 0, max_threads)));
-}
-
-int local_thread_limit() { return has_local_key ? int(std::bit_cast<Index>(pthread_getspecific(local_key))) : 0; }
-
-ThreadLimit thread_limit() {
-    if (const int count = local_thread_limit()) return {count, "set for this thread"};
+ThreadLimit limit_of_process() {
     if (const int count = process_limit.load(std::memory_order_relaxed)) return {count, "set by the program"};
     if (dispatch.threads.count > 0) return {dispatch.threads.count, dispatch.threads.variable};
     const Topology& machine = topology();
@@ -40,11 +22,28 @@ ThreadLimit thread_limit() {
     return {int(min(machine.cores, max_threads)), "one for each physical core in the affinity mask"};
 }
 
+Index paying_threads(Index cycles) { return Index(std::sqrt(double(cycles) / dispatch.tuning.costs.thread_cycles)); }
+
+}  // namespace
+
+void set_process_thread_limit(int count) { process_limit = int(clamp(count, 0, max_threads)); }
+void set_local_thread_limit(int count) { local_limit.set(clamp(count, 0, max_threads)); }
+int local_thread_limit() { return int(local_limit.get()); }
+
+ThreadLimit thread_limit() {
+    if (const int count = local_thread_limit()) return {count, "set for this thread"};
+    const ThreadLimit own = limit_of_process();
+    const int lowered = own.count > 1 ? limit_of_neighbours() : own.count;
+    return lowered < own.count ? ThreadLimit{lowered, "the limit on the process's OpenBLAS"} : own;
+}
+
 int threads_for(Index cycles, int limit, int cpus) {
     // A thread with no CPU of its own costs two context switches, which only a long share of work hides.
     constexpr Index cycles_per_surplus_thread = 1'000'000;
+    // Enough that a small count which a program asks for is really used, and too few to thrash.
+    constexpr Index most_surplus_threads = 6;
     const Index with_cpus = min(paying_threads(cycles), cpus);
-    const Index with_surplus = min(cycles / cycles_per_surplus_thread, cpus + 6);
+    const Index with_surplus = min(cycles / cycles_per_surplus_thread, cpus + most_surplus_threads);
     return int(clamp(max(with_cpus, with_surplus), 1, limit));
 }
 

@@ -10,8 +10,6 @@ struct ThreadLimit {
     const char* reason;
 };
 
-void set_up_thread_limits();
-
 // The limit for the calling thread.
 ThreadLimit thread_limit();
 

@@ -1,31 +1,38 @@
-// The CPUs that this process may use.
+// The cores, caches and memory that this process may use.
 #pragma once
-
-#include <sched.h>
 
 #include <cstdint>
 
+#include "src/runtime/affinity.hpp"
+
 namespace hpc {
 
-inline constexpr int max_cache_groups = 16;
+struct Place {
+    std::uint8_t group;  // its last-level cache
+    std::uint8_t node;   // its memory
+};
 
 struct Topology {
-    int cpus;                         // in the affinity mask
-    int cores;                        // physical cores among them
-    int quota;                        // CPUs that the cgroups allow, or 0 for any number
-    int cache_groups;                 // last-level caches among them
-    std::uint8_t group[CPU_SETSIZE];  // of each CPU
+    int cpus;          // that workers may run on
+    int cores;         // physical ones, in the affinity mask
+    int quota;         // CPUs that the cgroups allow, or 0 for any number
+    int cache_groups;  // last-level caches
+    int nodes;
+    bool is_synthetic;    // described by HWLOC_SYNTHETIC, for tests
+    const Place* places;  // of each CPU
 
     // How many threads can run at once.
     int capacity() const { return quota > 0 && quota < cpus ? quota : cpus; }
-    int current_group() const { return group[unsigned(sched_getcpu()) % CPU_SETSIZE]; }
 };
 
 // Read at the first use, which takes some milliseconds. Never waits: a thread that comes while another is reading
-// gets the affinity mask and quota alone.
+// gets the affinity mask alone.
 const Topology& topology();
 
-// Before a fork, so that the child does not inherit a half-loaded hwloc.
-void wait_for_topology();
+// Where the calling thread runs now.
+Place current_place();
+
+// On a synthetic machine, a thread runs where it says that it does.
+void pretend_to_run_on(int cpu);
 
 }  // namespace hpc

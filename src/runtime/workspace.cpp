@@ -7,6 +7,8 @@
 #include <atomic>
 
 #include "src/runtime/settings.hpp"
+#include "src/runtime/system.hpp"
+#include "src/runtime/topology.hpp"
 
 namespace hpc {
 namespace {
@@ -61,6 +63,7 @@ int take_slot() {
 }  // namespace
 
 bool Workspace::acquire(Index bytes) {
+    const KeepErrno unchanged;
     bytes_ = round_up(bytes + 2 * margin, huge_page);
     slot_ = take_slot();
     if (slot_ < 0) return (memory_ = map(bytes_)) != nullptr;

@@ -12,6 +12,7 @@
 #include <string>
 
 #include "src/runtime/clock.hpp"
+#include "src/runtime/neighbours.hpp"
 #include "src/tool/commands.hpp"
 
 namespace hpc::tool {
@@ -45,6 +46,8 @@ int preload() {
     const bool has_space = library.string().find(' ') != std::string::npos;
     if (has_space) prepend("LD_LIBRARY_PATH", library.parent_path());
     prepend("LD_PRELOAD", has_space ? library.filename() : library);
+    // The OpenBLAS in pip's wheels asks nobody but the environment.
+    setenv("OPENBLAS_THREAD_TIMEOUT", std::to_string(openblas_spin_exponent).c_str(), 0);
     return 0;
 }
 

@@ -7,8 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "src/level3/product.hpp"
+#include "src/level3/multiply.hpp"
 #include "src/runtime/clock.hpp"
+#include "src/runtime/start_up.hpp"
 #include "src/tool/commands.hpp"
 
 namespace hpc::tool {
@@ -66,15 +67,8 @@ private:
     double time(const Blocks& sizes) {
         dispatch.tuning.blocks.of<T>() = sizes;
         const Index start = now();
-        level3::multiply<T>({m_,
-                             n,
-                             k,
-                             1,
-                             {column_major<const T>(a_.data(), m_)},
-                             {column_major<const T>(b_.data(), n)},
-                             0,
-                             c_.data(),
-                             m_});
+        level3::multiply(1, column_major(a_.data(), m_, k, m_), column_major(b_.data(), n, k, n).transposed(), 0,
+                         column_major(c_.data(), m_, n, m_));
         return double(now() - start) / 1e9;
     }
 

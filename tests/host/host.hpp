@@ -31,8 +31,9 @@ inline void in_own_process(const std::function<void()>& body) {
 }
 
 inline void clear_settings() {
-    for (const char* name : {"HPCBLAS_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "HPCBLAS_ARCH",
-                             "HPCBLAS_VERBOSE", "HPCBLAS_BLOCKS", "HPCBLAS_STRASSEN", "HWLOC_SYNTHETIC"})
+    for (const char* name : {"HPCBLAS_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "GOTO_NUM_THREADS",
+                             "OPENBLAS_DEFAULT_NUM_THREADS", "HPCBLAS_ARCH", "HPCBLAS_VERBOSE", "HPCBLAS_BLOCKS",
+                             "HPCBLAS_STRASSEN", "HWLOC_SYNTHETIC"})
         unsetenv(name);
 }
 

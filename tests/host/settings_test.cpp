@@ -33,6 +33,9 @@ auto threads_are(int count) {
 TEST(Settings, ThreadVariablesHaveAnOrder) {
     with({{"HPCBLAS_NUM_THREADS", " 3 "}, {"OPENBLAS_NUM_THREADS", "5"}, {"OMP_NUM_THREADS", "7"}}, "", threads_are(3));
     with({{"HPCBLAS_NUM_THREADS", ""}, {"OPENBLAS_NUM_THREADS", "+5"}, {"OMP_NUM_THREADS", "7"}}, "", threads_are(5));
+    with({{"GOTO_NUM_THREADS", "5"}, {"OMP_NUM_THREADS", "7"}}, "", threads_are(5));
+    with({{"OPENBLAS_DEFAULT_NUM_THREADS", "5"}}, "", threads_are(5));
+    with({{"OPENBLAS_DEFAULT_NUM_THREADS", "5"}, {"OMP_NUM_THREADS", "7"}}, "", threads_are(7));
     with({{"OMP_NUM_THREADS", "4 ,2"}}, "", threads_are(4));
     for (const char* bad : {"0", "-2", "two", "2.5", "3x", "4,2", "99999999999999999999"})
         with({{"HPCBLAS_NUM_THREADS", bad}, {"OMP_NUM_THREADS", "7"}}, one_warning("HPCBLAS_NUM_THREADS.*whole number"),

@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "src/runtime/pool.hpp"
+#include "src/runtime/start_up.hpp"
 #include "src/runtime/topology.hpp"
 #include "tests/host/host.hpp"
 
@@ -84,6 +85,67 @@ HOST_TEST(Threads, AWorkerGivesWayToAnotherCaller) {
             usleep(1000);
         });
     }).join();
+}
+
+HOST_TEST(Threads, ANestedTeamIsNotCountedAgain) {
+    setenv("HWLOC_SYNTHETIC", "core:4 pu:1", 1);
+    hpc::initialize();
+    const hpc::Team outer(hpc::Index{1} << 40);
+    const hpc::Team inner(hpc::Index{1} << 40);
+    inner.for_each(4, [](hpc::Index) { EXPECT_EQ(hpc::Team(hpc::Index{1} << 40).size(), 1); });
+    EXPECT_EQ(hpc::take_widest_team(), 4);
+}
+
+HOST_TEST(Threads, RestoringALocalCountLeavesNoOverride) {
+    hpcblas_set_num_threads(3);
+    const int outer = openblas_set_num_threads_local(2);
+    const int inner = openblas_set_num_threads_local(1);
+    EXPECT_EQ(openblas_set_num_threads_local(inner), 1);
+    EXPECT_EQ(openblas_set_num_threads_local(outer), 2);
+    hpcblas_set_num_threads(5);
+    EXPECT_EQ(outer, 3);
+    EXPECT_EQ(hpcblas_get_num_threads(), 5);
+}
+
+HOST_TEST(Threads, ErrnoIsLeftAlone) {
+    setenv("HPCBLAS_NUM_THREADS", "2", 1);
+    Square square(400);
+    for (int round = 0; round < 20; ++round) {
+        errno = EDOM;
+        square.multiply();
+        EXPECT_EQ(errno, EDOM);
+    }
+}
+
+HOST_TEST(Threads, AWorkerCanBePinnedAsInOpenBlas) {
+    hpcblas_set_num_threads(2);
+    cpu_set_t one;
+    cpu_set_t read;
+    CPU_ZERO(&one);
+    const int cpu = sched_getcpu();
+    CPU_SET(cpu, &one);
+    EXPECT_EQ(openblas_setaffinity(2, sizeof one, &one), -1);
+    EXPECT_EQ(openblas_setaffinity(0, sizeof one, &one), 0);
+    EXPECT_TRUE(Square(600).multiplies_rightly());
+    EXPECT_EQ(field("Cpus_allowed_list:", workers().at(0) / "status"), std::to_string(cpu));
+    EXPECT_EQ(openblas_getaffinity(0, sizeof read, &read), 0);
+    EXPECT_TRUE(CPU_EQUAL(&read, &one));
+}
+
+HOST_TEST(Threads, TheHostCanRunTheJobsOnItsOwn) {
+    static int jobs_run = 0;
+    hpcblas_set_num_threads(3);
+    openblas_set_threads_callback_function(
+        [](int, openblas_dojob_callback do_job, int count, std::size_t bytes, void* jobs, int extra) {
+            std::vector<std::jthread> threads;
+            threads.reserve(count);
+            for (int i = 0; i < count; ++i)
+                threads.emplace_back(do_job, i, static_cast<char*>(jobs) + i * bytes, extra);
+            jobs_run += count;
+        });
+    EXPECT_TRUE(Square(600).multiplies_rightly());
+    EXPECT_GE(jobs_run, 3);
+    EXPECT_TRUE(workers().empty());
 }
 
 HOST_TEST(Threads, FarTooManyAreNotStarted) {

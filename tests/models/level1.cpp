@@ -42,7 +42,9 @@ struct TwoVectors {
 void axpy(Trial& t) {
     const Value alpha = t.draw_scalar();
     const TwoVectors v(t, unless_zero(alpha), Operand::output);
-    if (t.call("?axpy", v.arguments({{1, t.scalar(alpha)}}))) t.expect(v.in_y, plus(times(alpha, v.x), v.y), 2);
+    const bool conjugates = t.is_complex() && t.pick("nnc") == 'c';
+    if (t.call(conjugates ? "?axpyc" : "?axpy", v.arguments({{1, t.scalar(alpha)}})))
+        t.expect(v.in_y, plus(times(alpha, v.x.op(conjugates ? 'R' : 'N')), v.y), 2);
 }
 
 void axpby(Trial& t) {

@@ -13,11 +13,13 @@ COMMAND = BUILD / "hpcblas"
 SYSTEM = Path("/usr/lib") / sysconfig.get_config_var("MULTIARCH")
 PYTHON = "/usr/bin/python3"
 KERNEL_SETS = ["portable", "avx2", "avx512"]
+ENVIRONMENTS = BUILD / "environments"
+PRELOADED = {"LD_PRELOAD": LIBRARY}
 OVER_OPENBLAS = {"LD_LIBRARY_PATH": SYSTEM / "openblas-pthread"}
 
 
 def environment(settings=None):
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("HPCBLAS_")}
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("HPCBLAS_", "OPENBLAS_"))}
     return inherited | {name: str(value) for name, value in (settings or {}).items()}
 
 
@@ -40,6 +42,18 @@ def run(*command, env=None, status=0, timeout=900, **options):
     return done
 
 
+def compile_c(output, source, *options):
+    """Libraries that are given by their paths are found there at run time."""
+    paths = [f"-Wl,-rpath,{each.parent}" for each in options if isinstance(each, Path)]
+    flags = ["-w", "-fPIC", f"-I{ROOT}/include", "-Wl,--no-as-needed,--disable-new-dtags"]
+    run("cc", *flags, "-xc", "-", "-xnone", "-o", output, *options, *paths, input=source)
+    return output
+
+
+def exports(library):
+    return {line.split()[-1] for line in run("nm", "-D", "--defined-only", library).stdout.splitlines()}
+
+
 def kernel_set_setting(name):
     setting = {"HPCBLAS_ARCH": name}
     if f"kernel set: {name}" not in run(COMMAND, "info", env=setting).stdout:
@@ -52,6 +66,12 @@ def served(report):
     return {
         name: int(calls) for name, calls in re.findall(r"^hpcblas: (\w+) +(\d+) +[\d.]+ +[\d.]+$", report, re.MULTILINE)
     }
+
+
+def served_under_profile(*command, **options):
+    """What the command prints, and its calls by routine."""
+    done = run(COMMAND, "run", "--profile", "--", *command, **options)
+    return done.stdout, served(done.stderr)
 
 
 def follow(page, heading, folder, prefix, env=None):

@@ -3,11 +3,7 @@
 import re
 
 import pytest
-from harness import BUILD, COMMAND, LIBRARY, ROOT, SYSTEM, run
-
-
-def exports(library):
-    return {line.split()[-1] for line in run("nm", "-D", "--defined-only", library).stdout.splitlines()}
+from harness import BUILD, COMMAND, LIBRARY, ROOT, SYSTEM, exports, run
 
 
 def test_it_exports_all_of_netlib_in_every_spelling():
@@ -27,7 +23,7 @@ def test_it_exports_only_public_names():
     fortran_controls = {
         f"openblas_{name}_" for name in ("set_num_threads", "get_num_threads", "get_num_procs", "get_parallel")
     }
-    assert plain - declared == {"CBLAS_CallFromC", "RowMajorStrg", "openblas_thread_timeout"} | fortran_controls
+    assert plain - declared == {"CBLAS_CallFromC", "RowMajorStrg", "openblas_thread_timeout", "goto_get_num_procs"} | fortran_controls
 
 
 def test_it_is_small_and_needs_only_libc_and_libm(tmp_path):
@@ -58,7 +54,14 @@ def test_older_cpus_meet_no_illegal_instruction(cpu, kernel_set):
 
 def test_a_cpu_is_recognized_by_its_model():
     assert "(Haswell)" in run("qemu-x86_64", "-cpu", "Haswell", COMMAND, "info").stdout
-    assert "(Zen 2/3)" in run("qemu-x86_64", "-cpu", "EPYC-Rome", COMMAND, "info").stdout
+    for name, cpu in {
+        "Zen 2/3": "EPYC-Rome",
+        "Zen 5": "EPYC-Rome,family=26,model=2",
+        "Zen 6": "EPYC-Rome,family=26,model=80",
+        "Hygon": "Dhyana",
+        "Alder Lake": "Haswell,model=183",
+    }.items():
+        assert f"({name})" in run("qemu-x86_64", "-cpu", cpu, COMMAND, "info").stdout
 
 
 @pytest.mark.parametrize("header", ["cblas.h", "hpcblas/blas.h"])
@@ -76,6 +79,27 @@ def test_the_headers_are_standard(language, prefix):
     run(
         *language, "-pedantic", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", f"-I{prefix}/include", "-", input=source
     )
+
+
+def test_a_complex_result_is_usable_in_cpp(tmp_path):
+    source = """
+    #include <complex>
+    extern "C" {
+    #include <cblas.h>
+    }
+    int main() {
+        const std::complex<double> x(1, 2), y(3, 4), wanted(11, -2);
+        std::complex<double> copied = cblas_zdotc(1, &x, 1, &y, 1), assigned, direct(cblas_zdotc(1, &x, 1, &y, 1));
+        assigned = cblas_zdotc(1, &x, 1, &y, 1);
+        const double _Complex builtin = cblas_zdotc(1, &x, 1, &y, 1);
+        const double imag = cblas_zdotc(1, &x, 1, &y, 1).imag;
+        static_assert(sizeof(CBLAS_IFMT) == 2);
+        return copied != wanted || assigned != wanted || direct != wanted || __real__ builtin != 11 || imag != -2;
+    }
+    """
+    program = tmp_path / "program"
+    run("c++", f"-I{ROOT}/include", "-xc++", "-", "-xnone", LIBRARY, f"-Wl,-rpath,{BUILD}", "-o", program, input=source)
+    run(program)
 
 
 def test_static_extents_that_disagree_do_not_compile():

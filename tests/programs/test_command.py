@@ -28,12 +28,19 @@ def test_help_version_and_info():
         (["run", "--fast", "true"], 'no option "--fast"'),
         (["info", "more"], "no arguments"),
         (["tune", "q"], "precisions"),
+        (["tune", ","], "precisions"),
+        (["tune", "-x"], 'no option "-x"'),
         (["tune", "--seconds"], "positive number"),
         (["tune", "--seconds", "1x"], "positive number"),
     ],
 )
 def test_misuse_names_the_cause(words, cause):
     assert cause in run(COMMAND, *words, status=2).stderr
+
+
+def test_a_failure_of_its_own_is_reported():
+    assert "cannot write" in run("sh", "-c", '"$0" info >/dev/full', COMMAND, status=1).stderr
+    assert "not enough memory" in run("sh", "-c", 'ulimit -v 60000; "$0" tune d', COMMAND, status=1).stderr
 
 
 @both_ways
@@ -87,7 +94,7 @@ def test_the_profile_says_why_it_caught_nothing(tmp_path):
 
 
 def test_tune_prints_a_setting_that_the_library_accepts_or_says_why_not():
-    done = run(COMMAND, "tune", "--seconds", "1", "D")
+    done = run(COMMAND, "tune", "--seconds=1", "D")
     assert len(re.findall(r"^dgemm [kmn]c=", done.stderr, re.MULTILINE)) == 12
     if done.stdout:
         name, value = done.stdout.strip().split("=", 1)

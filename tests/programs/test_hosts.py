@@ -1,11 +1,8 @@
-"""Error handlers and thread limits inside other programs."""
-
-import re
+"""Error handlers inside other programs."""
 
 import pytest
-from harness import LIBRARY, OVER_OPENBLAS, PYTHON, ROOT, SYSTEM, run
+from harness import LIBRARY, OVER_OPENBLAS, PRELOADED, PYTHON, SYSTEM, compile_c, run
 
-PRELOADED = {"LD_PRELOAD": LIBRARY}
 BAD_CALLS = """
 #include <cblas.h>
 #include <hpcblas/blas.h>
@@ -28,24 +25,12 @@ void xerbla_(const char* name, const int* position, size_t length) {
 
 
 def build(folder, source, *libraries):
-    run(
-        "cc",
-        f"-I{ROOT}/include",
-        "-xc",
-        "-",
-        "-xnone",
-        "-o",
-        folder / "program",
-        "-Wl,--no-as-needed",
-        *libraries,
-        input=source,
-    )
-    return folder / "program"
+    return compile_c(folder / "program", source, *libraries)
 
 
 @pytest.mark.parametrize("before", [[], [SYSTEM / "lapack/liblapack.so.3"]])
 def test_the_default_handler_names_the_cause_and_never_forwards_to_netlib(before, only_blas, tmp_path):
-    program = build(tmp_path, BAD_CALLS, *before, LIBRARY, f"-Wl,-rpath,{LIBRARY.parent}")
+    program = build(tmp_path, BAD_CALLS, *before, LIBRARY)
     for env in (only_blas, PRELOADED | {"LD_LIBRARY_PATH": f"{SYSTEM}/lapack:{SYSTEM}/blas"}):
         done = run(program, env=env)
         assert done.stdout == "alive 4\n"
@@ -57,7 +42,7 @@ def test_the_default_handler_names_the_cause_and_never_forwards_to_netlib(before
 
 @pytest.mark.parametrize("library", [[LIBRARY], [LIBRARY.with_suffix(".a"), "-lm"]])
 def test_a_programs_own_handler_wins(library, tmp_path):
-    done = run(build(tmp_path, BAD_CALLS + HANDLER, *library, f"-Wl,-rpath,{LIBRARY.parent}"))
+    done = run(build(tmp_path, BAD_CALLS + HANDLER, *library))
     assert (done.stdout, done.stderr) == ("own DGEMM 8\nown DGEMV 8\nalive 4\n", "")
 
 
@@ -77,20 +62,7 @@ for call in (lambda: lite.dorgqr(1, 1, 1, a, 0, a, a, 0, 0), lambda: process.dpo
     assert "DPOTRF parameter number 2" in printed
 
 
-def test_a_thread_limit_reaches_openblas_too():
-    script = """
-import ctypes, numpy
-process, openblas = ctypes.CDLL(None), ctypes.CDLL("libopenblas.so.0")
-for count in (1, 3):
-    process.openblas_set_num_threads(count)
-    print(process.hpcblas_get_num_threads(), openblas.openblas_get_num_threads())
-"""
-    assert run(PYTHON, "-c", script, env=PRELOADED | OVER_OPENBLAS).stdout == "1 1\n3 3\n"
-
-
-@pytest.mark.parametrize(("setting", "wanted"), [({}, "20"), ({"OPENBLAS_THREAD_TIMEOUT": " 26"}, "26")])
-def test_the_hosts_openblas_is_told_to_spin_briefly(setting, wanted):
-    script = "import ctypes, numpy; print(ctypes.CDLL(None).openblas_thread_timeout())"
-    done = run(PYTHON, "-c", script, env=PRELOADED | OVER_OPENBLAS | setting | {"LD_DEBUG": "bindings"})
-    assert done.stdout.strip() == wanted
-    assert re.search(r"file \S*libopenblas.* to \S*libhpcblas.*`openblas_thread_timeout'", done.stderr)
+def test_a_handler_can_be_installed_as_in_openblas(tmp_path):
+    source = HANDLER.replace("xerbla_", "handle") + BAD_CALLS.replace("    dgemm_", "openblas_set_xerbla(handle); dgemm_")
+    done = run(build(tmp_path, source, LIBRARY))
+    assert (done.stdout, done.stderr) == ("own DGEMM 8\nown DGEMV 8\nalive 4\n", "")

@@ -48,7 +48,9 @@ Argument integer(Index value) { return {Argument::integer, value}; }
 Argument address(const void* pointer) { return {Argument::address, 0, 0, {}, pointer}; }
 
 Argument Operand::step() const {
-    return {Argument::integer, step_, 0, {}, nullptr, storage_.form == Storage::vector ? 0 : least_step_ - 1};
+    const bool may_be_zero = least_step_ == 1 && rows_ * cols_ == 0;
+    const Index illegal = storage_.form == Storage::vector ? 0 : may_be_zero ? -1 : least_step_ - 1;
+    return {Argument::integer, step_, 0, {}, nullptr, illegal};
 }
 
 Index Operand::offset(Index i, Index j) const {
@@ -93,7 +95,7 @@ Index Trial::draw_size() {
 
 char Trial::pick(std::string_view letters) { return letters[between(0, Index(letters.size()) - 1)]; }
 
-char Trial::draw_trans() { return pick(cblas_ ? "NNTCR" : "NNTC"); }
+char Trial::draw_trans() { return pick(conditions_.library == nullptr ? "NNTCR" : "NNTC"); }
 
 // Every bit of the precision is used, so that a different order of additions shows.
 Value Trial::draw_value() {
@@ -157,6 +159,8 @@ const Operand& Trial::store(const Matrix& values, Operand::Use use, Storage stor
                               : std::max<Index>(1, row_major_ ? values.cols() : values.rows());
     const Index padding = between(0, 1) * between(0, 5);
     operand.step_ = storage.form == Storage::vector ? storage.below : operand.least_step_ + padding;
+    const bool is_empty_matrix = storage.form != Storage::vector && values.rows() * values.cols() == 0;
+    if (is_empty_matrix && padding == 1 && conditions_.library == nullptr) operand.step_ = 0;
 
     const auto for_stored = [&](auto visit) {
         for (Index j = 0; j < values.cols(); ++j)

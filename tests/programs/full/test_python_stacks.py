@@ -4,18 +4,18 @@ import xml.etree.ElementTree as ET
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import BUILD, LIBRARY, follow, run, served
-
-STACKS = BUILD / "environments"
+from harness import ENVIRONMENTS, LIBRARY, follow, run, served
+from hosts import check_threadpoolctl_limits
 
 
 @pytest.mark.parametrize("stack", ["conda", "pip"])
 def test_the_preload_serves_and_obeys_threadpoolctl(stack, prefix, tmp_path):
-    path = {"PATH": f"{STACKS / stack}/bin:{prefix}/bin:/usr/bin:/bin"}
+    path = {"PATH": f"{ENVIRONMENTS / stack}/bin:{prefix}/bin:/usr/bin:/bin"}
     calls = served(follow("using.md", "NumPy and SciPy", tmp_path, prefix, path))
     assert calls.keys() >= {"dgemm", "dgesv", "dpotrf", "dgetrf", "dtrtrs"}
     assert calls["dgesv"] >= 2, "solve and inv"
     assert "[('hpcblas', 1), ('openblas', 1)]" in follow("using.md", "threadpoolctl", tmp_path, prefix, path)
+    check_threadpoolctl_limits(ENVIRONMENTS / stack / "bin/python")
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_their_own_tests_gain_no_failure(modules, tmp_path):
             "--pyargs",
             *modules,
         ]
-        done = run(STACKS / "pip/bin/python", *command, env=env, cwd=tmp_path, status=None, timeout=3000)
+        done = run(ENVIRONMENTS / "pip/bin/python", *command, env=env, cwd=tmp_path, status=None, timeout=3000)
         assert done.returncode in (0, 1), done.stdout[-3000:]
         cases = list(ET.parse(report).iter("testcase"))
         failed = {

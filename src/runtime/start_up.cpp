@@ -1,13 +1,14 @@
-#include "src/runtime/dispatch.hpp"
+#include "src/runtime/start_up.hpp"
 
 #include <pthread.h>
 #include <unistd.h>
 
 #include "src/runtime/clock.hpp"
-#include "src/runtime/pool.hpp"
+#include "src/runtime/describe.hpp"
+#include "src/runtime/loaded.hpp"
 #include "src/runtime/profile.hpp"
-#include "src/runtime/threads.hpp"
-#include "src/runtime/topology.hpp"
+#include "src/runtime/system.hpp"
+#include "src/runtime/workers.hpp"
 #include "src/runtime/workspace.hpp"
 
 namespace hpc {
@@ -30,9 +31,9 @@ void set_up() {
     dispatch.blocks_from_setting = apply_blocks_setting(dispatch.tuning.blocks);
     dispatch.strassen_levels = strassen_setting();
     dispatch.threads = thread_setting();
-    set_up_thread_limits();
-    pthread_atfork(wait_for_topology, nullptr, [] {
-        reset_pool_after_fork();
+    pthread_atfork(InLoader::wait_before_fork, nullptr, [] {
+        InLoader::reset_after_fork();
+        reset_workers_after_fork();
         reset_workspace_after_fork();
     });
     dispatch.direct.store(!profile::start(), std::memory_order_release);
@@ -44,28 +45,12 @@ void initialize() {
     static constinit pthread_once_t once = PTHREAD_ONCE_INIT;
     static constinit std::atomic<bool> to_describe = false;
     pthread_once(&once, [] {
+        const KeepErrno unchanged;
         set_up();
         to_describe = verbose_setting();
     });
     // Outside the once: counting cores opens hwloc, and no other caller should wait on the dynamic loader's lock.
     if (to_describe.load(std::memory_order_relaxed) && to_describe.exchange(false)) describe(stderr, "hpcblas: ");
-}
-
-void describe(std::FILE* stream, const char* prefix) {
-    const char* origin = dispatch.blocks_from_setting ? "HPCBLAS_BLOCKS"
-                         : dispatch.tuning.measured   ? "measured"
-                                                      : "derived";
-    std::fprintf(stream, "%sversion " HPCBLAS_VERSION "\n", prefix);
-    std::fprintf(stream, "%sCPU: %s (%s)\n", prefix, dispatch.cpu.name, dispatch.cpu.microarchitecture);
-    std::fprintf(stream, "%skernel set: %s\n", prefix, dispatch.tuning.kernel_set);
-    const char* letter = "sdcz";
-    dispatch.tuning.blocks.each([&](auto, const Blocks& b) {
-        std::fprintf(stream, "%s%c blocks: mr=%d nr=%d kc=%d mc=%d nc=%d (%s)\n", prefix, *letter++, b.mr, b.nr, b.kc,
-                     b.mc, b.nc, origin);
-    });
-    if (const int levels = dispatch.strassen_levels) std::fprintf(stream, "%sStrassen levels: %d\n", prefix, levels);
-    const ThreadLimit limit = thread_limit();
-    std::fprintf(stream, "%sthreads: %d (%s)\n", prefix, limit.count, limit.reason);
 }
 
 }  // namespace hpc

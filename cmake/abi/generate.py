@@ -1,0 +1,109 @@
+"""Writes the exported functions, their gates, their prototypes and the version script."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from pathlib import Path
+
+import table
+from functions import Function, functions_of
+
+ROOT = Path(__file__).resolve().parents[2]
+NOTICE = "// Generated from src/abi/routines.txt.\n"
+
+
+class Gates:
+    """The symbols that src/abi/gate.hpp routes by their caller, as lines for the assembler."""
+
+    def __init__(self, cpu: str) -> None:
+        self.prelude = f'{NOTICE}#include "src/abi/gate_{cpu}.inc"\n'
+        self.count = 0
+
+    def line(self, macro: str, name: str, *details: object) -> str:
+        self.count += 1
+        return f"{macro} {', '.join(map(str, (name, self.count - 1, *details)))}\n"
+
+
+def gate_for(function: Function, spelling: str) -> str | None:
+    """The kind of gate, if some hosts mean another function by this name."""
+    if "unsettled" in function.routine.flags:
+        return "unsettled_gate"
+    if function.width == 64 or spelling.startswith("scipy_"):
+        return None
+    return "complex_result_gate" if function.returns_complex and not function.stores else "plain_gate"
+
+
+def write(path: Path, text: str) -> None:
+    """Leaves the file alone if nothing has changed, so that nothing is rebuilt."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.exists() or path.read_text() != text:
+        path.write_text(text)
+
+
+def write_section(folder: Path, section: str, functions: list[Function], counters: list[str], gates: Gates) -> None:
+    source, assembly = "", gates.prelude
+    for function in functions:
+        own = f"hpc_{function.spellings[0]}"
+        source += function.definition(own, counters.index(function.routine.name))
+        for spelling in function.spellings:
+            if gate := gate_for(function, spelling):
+                assembly += gates.line(gate, spelling, own)
+            else:
+                source += f'[[gnu::alias("{own}"), gnu::visibility("default")]] decltype({own}) {spelling};\n'
+    write(folder / f"{section}_gates.S", assembly)
+    write(
+        folder / f"{section}.cpp",
+        f"""{NOTICE}#include "src/abi/{section}.hpp"
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+namespace hpc::abi {{
+static_assert({len(counters)} <= profile::max_routines);
+extern "C" {{
+// NOLINTBEGIN(misc-unused-parameters): a count of operations needs few of the arguments
+{source}// NOLINTEND(misc-unused-parameters)
+}}
+}}
+""",
+    )
+
+
+def write_headers(folder: Path, functions: list[Function]) -> None:
+    def prototypes(interface: str, width: int) -> str:
+        return "".join(each.prototype for each in functions if (each.interface, each.width) == (interface, width))
+
+    for header, interface in (("cblas.h", "cblas"), ("hpcblas/blas.h", "fortran")):
+        old = (ROOT / "include" / header).read_text()
+        before, _, after = re.split(r"(?<=/\* clang-format off \*/\n)|(?=/\* clang-format on)", old)
+        write(folder / "current" / header, before + prototypes(interface, 32) + after)
+    template = (ROOT / "cmake/ilp64.h.in").read_text()
+    wide = prototypes("fortran", 64) + "\n" + prototypes("cblas", 64)
+    write(folder / "include/hpcblas/ilp64.h", template.replace("@prototypes@", wide))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("cpu", choices=["x86", "arm"])
+    options = parser.parse_args()
+
+    routines = table.read(ROOT / "src/abi/routines.txt")
+    functions = [function for routine in routines for function in functions_of(routine)]
+    counters = list(dict.fromkeys(routine.name for routine in routines))
+    sections = list(dict.fromkeys(routine.section for routine in routines))
+    gates = Gates(options.cpu)
+    for section in sections:
+        own = [function for function in functions if function.routine.section == section]
+        write_section(options.folder, section, own, counters, gates)
+    write_headers(options.folder, functions)
+
+    exports = [spelling for function in functions for spelling in function.spellings]
+    exports += (ROOT / "src/abi/controls.txt").read_text().split()
+    write(options.folder / "gate_count.hpp", f"{NOTICE}inline constexpr int gate_count = {gates.count};\n")
+    # The version has no name, so that programs linked against any other BLAS bind to these symbols.
+    write(options.folder / "exports.map", "{\nglobal:\n" + "".join(f"{name};\n" for name in exports) + "local: *;\n};\n")
+    print(*sections, sep=";", end="")
+
+
+if __name__ == "__main__":
+    main()

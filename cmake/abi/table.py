@@ -1,0 +1,70 @@
+"""Reads src/abi/routines.txt."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Argument:
+    name: str
+    kind: str
+
+
+@dataclass(frozen=True)
+class Routine:
+    """One routine in one precision."""
+
+    name: str
+    precision: str
+    section: str
+    result: str
+    function: str
+    arguments: tuple[Argument, ...]
+    flops: str
+    flags: frozenset[str]
+
+    @property
+    def is_complex(self) -> bool:
+        return self.precision in "cz"
+
+    @property
+    def real(self) -> str:
+        return "float" if self.precision in "sc" else "double"
+
+    @property
+    def scalar(self) -> str:
+        return f"Complex<{self.real}>" if self.is_complex else self.real
+
+
+def expand(row: str, section: str, kinds: dict[str, str]) -> list[Routine]:
+    names, result, function, words, flops, *flags = (cell.strip() for cell in row.split("|"))
+    pairs = [word.partition(":") for word in words.split()]
+    arguments = tuple(Argument(name, kind or kinds[name]) for name, _, kind in pairs)
+    routines = []
+    for pattern, _, precisions in (name.partition(":") for name in names.split()):
+        for letter in precisions or "sdcz":
+            name = pattern.replace("?", letter).replace("%", {"c": "sc", "z": "dz"}.get(letter, letter))
+            routines.append(
+                Routine(name, letter, section, result, function, arguments, flops, frozenset("".join(flags).split()))
+            )
+    return routines
+
+
+def read(path: Path) -> list[Routine]:
+    routines: list[Routine] = []
+    kinds: dict[str, str] = {}
+    section = ""
+    for line in re.sub(r"\n +", " ", path.read_text()).splitlines():
+        if not line or line.startswith("#"):
+            continue
+        if line.startswith("["):
+            section = line.strip("[]")
+        elif "|" in line:
+            routines += expand(line, section, kinds)
+        else:
+            kind, names = line.split(" = ")
+            kinds.update(dict.fromkeys(names.split(), kind))
+    return routines

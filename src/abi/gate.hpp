@@ -1,0 +1,42 @@
+// A gate is an exported name that jumps, with every argument untouched, to the function that is right for its caller:
+// hpcblas's own, or the one that the caller would have reached without hpcblas. The choice is made once for each
+// loaded object, which is told by the return address. gate_x86.S and gate_arm.S read these structures.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "src/runtime/loaded.hpp"
+
+namespace hpc::abi {
+
+// What a host may mean by a name, other than what hpcblas does.
+enum class Doubt : std::uint8_t {
+    integer_width,
+    complex_result,  // that too
+    arguments,
+};
+
+struct Symbol {
+    std::uint32_t index;
+    std::int32_t own_offset;  // from here to hpcblas's function
+    Doubt doubt;
+    std::uint8_t info_position;
+
+    void* own() const { return const_cast<char*>(reinterpret_cast<const char*>(this) + own_offset); }
+    const char* name() const { return reinterpret_cast<const char*>(&info_position + 1); }
+};
+
+struct Caller {
+    std::uintptr_t begin, size;   // of its code
+    std::atomic<void*>* targets;  // by Symbol::index, and null until first used
+    const Caller* next;
+};
+
+inline constexpr int page_bits = 12;
+inline constexpr int remembered_pages = 1024;
+
+// The function that the caller must get instead of hpcblas's, or null if hpcblas serves it rightly.
+void* stand_aside(const Symbol& symbol, const LoadedObject& caller);
+
+}  // namespace hpc::abi

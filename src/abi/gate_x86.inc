@@ -1,0 +1,17 @@
+// Only rax, r10 and r11 carry no argument.
+#include "src/abi/gate.inc"
+
+.macro serve_known_page own
+    mov (%rsp), %rax
+    shr $12, %rax
+    mov %eax, %r11d
+    and $1023, %r11d
+    lea hpc_served_pages(%rip), %r10
+    cmp (%r10, %r11, 8), %rax
+    je \own
+.endm
+
+.macro route name
+    lea .Lsymbol_\name(%rip), %r11
+    jmp hpc_gate
+.endm

@@ -1,0 +1,157 @@
+// Plans a product, and divides it among threads.
+#include "src/level3/multiply.hpp"
+
+#include "src/level1/update.hpp"
+#include "src/level2/level2.hpp"
+#include "src/level3/blocked.hpp"
+#include "src/level3/dots.hpp"
+
+namespace hpc::level3 {
+namespace {
+
+template <class T>
+void multiply_cell(const Product<T>& p, const Plan& plan, const Cell& cell) {
+    switch (plan.route) {
+        case Route::panels: return multiply_by_panels(p, plan, cell);
+        case Route::transposed: return multiply_transposed(p, plan, cell);
+        case Route::dots: return multiply_by_dots(p, plan, cell);
+        case Route::blocks: return multiply_by_blocks(p, plan, cell);
+    }
+}
+
+// Each chunk of k but the first has a C of its own, and those are added in order at the end.
+template <class T>
+[[gnu::noinline]] void multiply_large(const Product<T>& p, const Plan& plan) {
+    const Index ld = round_up(p.m(), cache_line / sizeof(T));
+    const Workspace partial((plan.depth_chunks - 1) * ld * p.n() * sizeof(T));
+    const Index chunks = partial.failed() ? 1 : plan.depth_chunks;
+    const Team team(plan.cycles);
+    if (team.size() == 1 && chunks == 1) return multiply_cell(p, plan, p.whole());
+    const Grid grid = grid_for(p.band.is_whole() ? p.m() : p.m() / 2, p.n(), plan, ceil_div(team.size(), chunks));
+    const bool shares_a = plan.route == Route::blocks && plan.pack_a && chunks == 1 && grid.cols > 1 &&
+                          p.m() > 2 * plan.mc && p.band.is_whole();
+    if (shares_a && multiply_sharing_a(p, plan, team, grid)) return;
+
+    const Index row_unit =
+        p.a.form == Form::prepacked ? plan.mr : max(kernels<T>().products.lanes, cache_line / sizeof(T));
+    const auto partial_c = [&](Index chunk) { return partial.as<T>() + (chunk - 1) * ld * p.n(); };
+    team.for_each(chunks * grid.rows * grid.cols, [&](Index piece) {
+        const Index chunk = piece / (grid.rows * grid.cols);
+        Cell cell{{},
+                  share_of_band({0, p.n()}, p.band, piece / grid.rows % grid.cols, grid.cols, plan.nr),
+                  share({0, p.k()}, chunk, chunks, 16)};
+        const Range all_rows = p.band.rows_of(cell.cols).within({0, p.m()});
+        cell.rows = share({all_rows.begin / row_unit * row_unit, all_rows.end}, piece % grid.rows, grid.rows, row_unit);
+        if (cell.rows.empty() || cell.cols.empty()) return;
+        Product<T> own = p;
+        if (chunk > 0) {
+            own.beta = 0;
+            own.c = column_major(partial_c(chunk), p.m(), p.n(), ld);
+        }
+        multiply_cell(own, plan, cell);
+    });
+    if (chunks == 1) return;
+    const Index count = min(team.size(), worth_threads(cycles_to_read<T>(chunks * p.m() * p.n())) ? p.n() : 1);
+    team.for_each(count, [&](Index piece) {
+        const Range cols = share({0, p.n()}, piece, count, 1);
+        for (Index chunk = 1; chunk < chunks; ++chunk)
+            kernels<T>().products.merge(p.m(), cols.size(), partial_c(chunk) + cols.begin * ld, ld, 1, 1,
+                                        p.c_at(0, cols.begin), p.c.col_step, p.band.from(0, cols.begin));
+    });
+}
+
+template <class T>
+void execute(const Product<T>& p, const Plan& plan) {
+    if (worth_threads(plan.cycles)) multiply_large(p, plan);
+    else multiply_cell(p, plan, p.whole());
+}
+
+// With one column or one row of C, nothing is reused, and level 2 streams the matrix better.
+template <class T>
+bool multiply_as_level2(const Product<T>& p) {
+    const Operand<T>& matrix = p.n() == 1 ? p.a : p.b;
+    const Operand<T>& vector = p.n() == 1 ? p.b : p.a;
+    if (p.a.form != Form::general || p.b.form != Form::general || (is_complex<T> && vector.conjugate) ||
+        p.m() * p.n() == 1)
+        return false;
+    level2::multiply<T>(p.alpha, matrix.matrix, matrix.conjugate, vector.matrix.row(0), p.beta,
+                        p.n() == 1 ? p.c.column(0) : p.c.row(0));
+    return true;
+}
+
+}  // namespace
+
+template <class T>
+void scale(T beta, Matrix<T> c, Band band) {
+    if (beta == T(1) || c.empty()) return;
+    if (!c.is_column_major()) return scale(beta, c.transposed(), band.transposed());
+    in_parallel({0, c.cols}, 1, cycles_to_read<T>(c.rows * c.cols), [=](Range cols) {
+        for (Index j = cols.begin; j < cols.end; ++j) {
+            const Range rows = band.rows_of({j, j + 1}).within({0, c.rows});
+            level1::apply_beta<T>(rows.size(), beta, c.column(j).from(rows.begin));
+        }
+    });
+}
+
+template <class T>
+void multiply_small(const Product<T>& p) {
+    const ProductKernels<T>& kernel = kernels<T>().products;
+    alignas(cache_line) T buffer[stack_bytes / sizeof(T)];
+    const T* a = p.a.matrix.data;
+    TileArgs<T> args = tile_args(p, p.a.matrix.col_step);
+    if (p.a.matrix.row_step != 1) {
+        args.a_step = kernel.vectors_for(p.m()) * kernel.lanes;
+        kernel.pack(p.m(), p.k(), p.a.matrix, buffer, args.a_step, 0);
+        a = buffer;
+    }
+    for (Index i = 0, height = 0; i < p.m(); i += height) {
+        height = next_height(p.m() - i, blocks<T>().mr, kernel.lanes);
+        const Index widest = kernel.cols[kernel.vectors_for(height) - 1];
+        for (Index j = 0, width = 0; j < p.n(); j += args.repeats * width) {
+            width = next_width(p.n() - j, widest);
+            args.repeats = alike_tiles(p.n() - j, widest);
+            args.b_next = width * p.b.matrix.row_step;
+            args.c_next = width * p.c.col_step;
+            kernel.tile(height, width)(args, a + i, &p.b.matrix(j, 0), p.c_at(i, j), height, nullptr);
+        }
+    }
+}
+
+template <class T>
+void multiply_planned(const Product<T>& p) {
+    if (p.m() == 0 || p.n() == 0) return;
+    if (p.k() == 0 || p.alpha == T(0)) return scale(p.beta, p.c, p.band);
+    if (min(p.m(), p.n()) == 1 && multiply_as_level2(p)) return;
+    execute(p, plan_for(p));
+}
+
+template <class T>
+void multiply_part(const Product<T>& whole, Range rows, Range cols) {
+    if (rows.empty() || cols.empty()) return;
+    const Product<T> part = whole.block(rows, cols, {0, whole.k()});
+    if (is_small(whole)) return multiply(part);
+    Plan plan = plan_for(whole);
+    plan.depth_chunks = 1;
+    const double share_of_work = double(part.m() * part.n()) / double(whole.m() * whole.n());
+    plan.cycles = Index(double(plan.cycles) * share_of_work);
+    execute(part, plan);
+}
+
+template void scale(float, Matrix<float>, Band);
+template void scale(double, Matrix<double>, Band);
+template void scale(Complex<float>, Matrix<Complex<float>>, Band);
+template void scale(Complex<double>, Matrix<Complex<double>>, Band);
+template void multiply_small(const Product<float>&);
+template void multiply_small(const Product<double>&);
+template void multiply_small(const Product<Complex<float>>&);
+template void multiply_small(const Product<Complex<double>>&);
+template void multiply_part(const Product<float>&, Range, Range);
+template void multiply_part(const Product<double>&, Range, Range);
+template void multiply_part(const Product<Complex<float>>&, Range, Range);
+template void multiply_part(const Product<Complex<double>>&, Range, Range);
+template void multiply_planned(const Product<float>&);
+template void multiply_planned(const Product<double>&);
+template void multiply_planned(const Product<Complex<float>>&);
+template void multiply_planned(const Product<Complex<double>>&);
+
+}  // namespace hpc::level3

@@ -1,0 +1,63 @@
+// The ways to have a product computed.
+#pragma once
+
+#include "src/level3/product.hpp"
+#include "src/runtime/dispatch.hpp"
+
+namespace hpc::level3 {
+
+template <class T>
+HPC_INLINE TileArgs<T> tile_args(const Product<T>& p, Index a_step) {
+    return {p.k(),   a_step, p.b.matrix.col_step, p.b.matrix.row_step, p.c.col_step,
+            p.alpha, p.beta, p.a.conjugate,       p.b.conjugate};
+}
+
+// C = beta C inside the band. A beta of zero means that C is not read.
+template <class T>
+void scale(T beta, Matrix<T> c, Band band = {});
+
+template <class T>
+void multiply_planned(const Product<T>& product);
+
+// For general operands and all of C, with A small enough for the stack.
+template <class T>
+void multiply_small(const Product<T>& product);
+
+// Some rows and columns of a general product with k > 0, with bits that do not depend on which. That lets a caller
+// divide a whole sequence of products among threads once.
+template <class T>
+void multiply_part(const Product<T>& whole, Range rows, Range cols);
+
+// Whether planning the product would cost more than it could save.
+template <class T>
+HPC_INLINE bool is_small(const Product<T>& p) {
+    constexpr Index small_side = 48;
+    const auto is_short = [](Index side) { return std::uint64_t(side - 1) < small_side / parts<T>; };
+    return is_short(p.m()) && is_short(p.n()) && is_short(p.k()) && p.a.form == Form::general &&
+           p.b.form == Form::general && p.band.is_whole() && p.sums == nullptr && !(p.alpha == T(0));
+}
+
+template <class T>
+HPC_INLINE void multiply(const Product<T>& p) {
+    if (!is_small(p)) return multiply_planned(Product<T>(p));  // a copy: only these paths need the product in memory
+    const ProductKernels<T>& kernel = kernels<T>().products;
+    const Index vectors = kernel.vectors_for(p.m());
+    if (vectors > kernel.vectors || p.n() > kernel.cols[vectors - 1] || !p.a.matrix.is_column_major())
+        return multiply_small(Product<T>(p));
+    kernel.tile(p.m(), p.n())(tile_args(p, p.a.matrix.col_step), p.a.matrix.data, p.b.matrix.data, p.c.data, p.m(),
+                              nullptr);
+}
+
+// C = alpha A B + beta C, as a textbook writes it. Only C names the scalar type.
+template <class T>
+[[gnu::noinline]] void multiply(std::type_identity_t<T> alpha, const std::type_identity_t<Operand<T>>& a,
+                                const std::type_identity_t<Operand<T>>& b, std::type_identity_t<T> beta, Matrix<T> c,
+                                Band band = {}) {
+    multiply(product_into(alpha, a, b.transposed(), beta, c, band));
+}
+
+// By up to `levels` of Strassen's method, where the product is large enough to gain by them.
+template <class T>
+void multiply_by_strassen(const Product<T>& product, int levels);
+
+}  // namespace hpc::level3

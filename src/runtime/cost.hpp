@@ -1,0 +1,23 @@
+// The cost model counts cycles of one core. Only ratios of them matter.
+#pragma once
+
+#include "src/runtime/dispatch.hpp"
+
+namespace hpc {
+
+template <class T>
+Index cycles_to_read(Index elements) {
+    constexpr Index bytes_per_cycle = 32;
+    return elements * Index{sizeof(T)} / bytes_per_cycle;
+}
+
+template <class T>
+Index cycles_to_multiply(Index m, Index n, Index k) {
+    constexpr Index cap = Index{1} << 24;  // far beyond any decision, and safe from overflow
+    const Index bytes = min(m * n, cap * 128) * min(k, cap) * Index{sizeof(T) * parts<T>};
+    return bytes >> (__builtin_ctz(dispatch.vector_bytes) + 1);  // two multiply-adds in a cycle
+}
+
+inline bool worth_threads(Index cycles) { return cycles >= 4 * Index{dispatch.tuning.costs.thread_cycles}; }
+
+}  // namespace hpc
