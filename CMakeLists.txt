@@ -3,7 +3,8 @@ project(hpcblas VERSION 0.1.0 DESCRIPTION "A fast BLAS and CBLAS that is safe in
 
 option(BUILD_TESTING "Build the tests and benchmarks, which need GoogleTest and OpenBLAS" ${PROJECT_IS_TOP_LEVEL})
 option(HPCBLAS_WERROR "Treat warnings as errors" OFF)
-option(HPCBLAS_LIBBLAS "Also build the library as libblas.so.3, for a system package" OFF)
+option(HPCBLAS_LAPACK "Offer all of LAPACK and LAPACKE, with Netlib's for the routines that hpcblas lacks" ON)
+option(HPCBLAS_LIBBLAS "Also build libblas.so.3 and liblapack.so.3, for a system package" OFF)
 set(HPCBLAS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -10,7 +10,7 @@
 #include <string>
 
 #include "bench/timing.hpp"
-#include "src/runtime/dispatch.hpp"
+#include "src/runtime/start_up.hpp"
 
 namespace {
 

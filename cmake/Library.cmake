@@ -8,7 +8,7 @@ if(NOT HWLOC_INCLUDE_DIR)
   message(FATAL_ERROR "hpcblas needs the headers of hwloc 2.0 or later: libhwloc-dev on Debian, hwloc-devel on Fedora")
 endif()
 set(hwloc_headers ${HWLOC_INCLUDE_DIR})
-if(CMAKE_CROSSCOMPILING)
+if(CMAKE_CROSSCOMPILING OR CMAKE_SYSROOT)
   # Copied, so that no other header of this machine is seen.
   file(GLOB parts ${HWLOC_INCLUDE_DIR}/hwloc.h ${HWLOC_INCLUDE_DIR}/hwloc ${HWLOC_INCLUDE_DIR}/*-linux-gnu/hwloc)
   set(hwloc_headers ${generated}/hwloc)
@@ -65,8 +65,10 @@ else()
 endif()
 add_kernel_set(portable)
 
+include(${CMAKE_CURRENT_LIST_DIR}/Lapack.cmake)
 find_package(Python3 3.8 REQUIRED COMPONENTS Interpreter)
 execute_process(COMMAND ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/cmake/abi/generate.py ${generated} ${cpu}
+                        ${netlib_options}
                 OUTPUT_VARIABLE sections COMMAND_ERROR_IS_FATAL ANY)
 file(GLOB generator_inputs cmake/abi/*.py cmake/ilp64.h.in src/abi/*.txt include/cblas.h include/hpcblas/blas.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${generator_inputs})
@@ -87,6 +89,7 @@ set(objects_below_drivers ${objects})
 
 function(add_drivers name)
   add_objects(${name} ${drivers})
+  target_compile_definitions(${name} PRIVATE HPCBLAS_COMPANION="${companion}")
   target_include_directories(${name} PRIVATE ${generated})
   target_include_directories(${name} SYSTEM PRIVATE ${hwloc_headers})
   set(objects ${objects} PARENT_SCOPE)
@@ -95,24 +98,40 @@ add_drivers(hpcblas_drivers)
 
 # Linked as C and with -z defs, so that any use of the C++ runtime is an error. -z nodelete makes dlclose safe while
 # workers run, and -z now keeps the loader's lazy binding off small stacks.
-function(add_shared_library name)
-  add_library(${name} SHARED ${objects})
-  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C LINK_DEPENDS ${generated}/exports.map)
-  target_link_libraries(${name} PRIVATE m ${CMAKE_DL_LIBS})
-  target_link_options(${name} PRIVATE -pthread LINKER:--version-script=${generated}/exports.map
-                      LINKER:--as-needed,-z,defs,-z,nodelete,-z,now,-z,noexecstack)
-endfunction()
-
-add_shared_library(hpcblas)
-set_target_properties(hpcblas PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+add_library(hpcblas SHARED ${objects} ${generated}/forwarders.S)
+target_include_directories(hpcblas PRIVATE ${PROJECT_SOURCE_DIR})
+set_target_properties(hpcblas PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 LINKER_LANGUAGE C
+                      LINK_DEPENDS ${generated}/exports.map)
+target_link_libraries(hpcblas PRIVATE m ${CMAKE_DL_LIBS})
+set(strict_linking LINKER:--as-needed,-z,defs,-z,nodelete,-z,now,-z,noexecstack)
+target_link_options(hpcblas PRIVATE -pthread LINKER:--version-script=${generated}/exports.map ${strict_linking})
 
 add_library(hpcblas_static STATIC ${objects})
 set_target_properties(hpcblas_static PROPERTIES OUTPUT_NAME hpcblas EXPORT_NAME static LINKER_LANGUAGE C)
 target_link_libraries(hpcblas_static INTERFACE m ${CMAKE_DL_LIBS} -pthread)
 
+if(HPCBLAS_LAPACK)
+  add_library(hpcblas_netlib_support OBJECT src/companion/support.cpp)
+  target_link_libraries(hpcblas_netlib_support PRIVATE hpcblas_options)
+  target_compile_options(hpcblas_netlib_support PRIVATE ${library_flags})
+  set(netlib ${generated}/netlib)
+
+  add_library(hpcblas_companion MODULE $<TARGET_OBJECTS:hpcblas_netlib_support>)
+  set_target_properties(hpcblas_companion PROPERTIES OUTPUT_NAME ${companion} PREFIX "" SUFFIX "" LINKER_LANGUAGE C
+                        LINK_DEPENDS ${netlib}/netlib.a SKIP_BUILD_RPATH ON)
+  target_link_libraries(hpcblas_companion PRIVATE -Wl,--whole-archive ${netlib}/netlib.a -Wl,--no-whole-archive hpcblas m)
+  target_link_options(hpcblas_companion PRIVATE ${strict_linking}
+                      LINKER:--dynamic-list=${PROJECT_SOURCE_DIR}/src/companion/interposable.list)
+
+  # A static link needs no forwarding: Netlib's objects go into the same archive.
+  target_sources(hpcblas_static PRIVATE $<TARGET_OBJECTS:hpcblas_netlib_support>)
+  add_custom_command(TARGET hpcblas_static POST_BUILD COMMAND ${CMAKE_AR} qs $<TARGET_FILE:hpcblas_static> @members.txt
+                     WORKING_DIRECTORY ${netlib} VERBATIM)
+endif()
+
 foreach(library hpcblas hpcblas_static)
   target_include_directories(${library} INTERFACE
-    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${generated}/include>"
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${generated}/include;${generated}/include/hpcblas>"
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR};${CMAKE_INSTALL_INCLUDEDIR}/hpcblas>")
 endforeach()
 add_library(hpcblas::hpcblas ALIAS hpcblas)

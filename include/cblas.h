@@ -3,9 +3,7 @@
 #ifndef CBLAS_H
 #define CBLAS_H
 
-#include <sched.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "openblas_config.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -15,7 +13,6 @@ extern "C" {
 #define CBLAS_INT int
 #define CBLAS_IFMT "d"
 #define OPENBLAS_CONST const
-typedef int blasint;
 
 /* In C++ any int is a value of these types, so that a bad one can be passed and reported. */
 #ifdef __cplusplus
@@ -34,37 +31,6 @@ typedef HPCBLAS_ENUM(CBLAS_IDENTIFIER){CblasAMatrix = 161, CblasBMatrix = 162} C
 #undef HPCBLAS_ENUM
 /* A macro, so that "enum CBLAS_ORDER" works too. */
 #define CBLAS_ORDER CBLAS_LAYOUT
-
-#ifdef __cplusplus
-extern "C++" {
-/* Converts to std::complex and to _Complex. */
-template <class Real, class Builtin>
-struct hpcblas_complex_result {
-    Real real, imag;
-    template <template <class> class Complex>
-    operator Complex<Real>() const {
-        return Complex<Real>(real, imag);
-    }
-    operator Builtin() const {
-        Builtin z = real;
-        __extension__ __imag__ z = imag;
-        return z;
-    }
-};
-__extension__ typedef hpcblas_complex_result<float, _Complex float> openblas_complex_float;
-__extension__ typedef hpcblas_complex_result<double, _Complex double> openblas_complex_double;
-enum { hpcblas_complex_bytes = sizeof(openblas_complex_float) + sizeof(openblas_complex_double) }; /* instantiates */
-}
-#define openblas_complex_double_real(z) ((z).real)
-#define openblas_complex_double_imag(z) ((z).imag)
-#else
-typedef float _Complex openblas_complex_float;
-typedef double _Complex openblas_complex_double;
-#define openblas_complex_double_real(z) (__extension__ __real__(z))
-#define openblas_complex_double_imag(z) (__extension__ __imag__(z))
-#endif
-#define openblas_complex_float_real openblas_complex_double_real
-#define openblas_complex_float_imag openblas_complex_double_imag
 
 /* Called with the position of a bad argument. A program may define its own. */
 void cblas_xerbla(blasint position, const char* routine, const char* format, ...);

@@ -6,11 +6,15 @@ import argparse
 import re
 from pathlib import Path
 
+import netlib
 import table
 from functions import Function, functions_of
 
 ROOT = Path(__file__).resolve().parents[2]
 NOTICE = "// Generated from src/abi/routines.txt.\n"
+# Later sections of LAPACK are declared by lapack.h alone. Prototypes of ours would clash with programs' own.
+BLAS_SECTIONS = {"level1", "level2", "level3", "extensions"}
+VARIABLES = {"RowMajorStrg", "CBLAS_CallFromC"}
 
 
 class Gates:
@@ -69,22 +73,36 @@ extern "C" {{
 
 
 def write_headers(folder: Path, functions: list[Function]) -> None:
-    def prototypes(interface: str, width: int) -> str:
-        return "".join(each.prototype for each in functions if (each.interface, each.width) == (interface, width))
+    def prototypes(interface: str, width: int, sections: set[str] = BLAS_SECTIONS) -> str:
+        chosen = [each for each in functions if (each.interface, each.width) == (interface, width)]
+        return "".join(each.prototype for each in chosen if each.routine.section in sections)
 
-    for header, interface in (("cblas.h", "cblas"), ("hpcblas/blas.h", "fortran")):
+    lapack = f"#ifndef LAPACK_H\n{prototypes('fortran', 32, {'lapack'})}#endif\n"
+    for header, interface, more in (("cblas.h", "cblas", ""), ("hpcblas/blas.h", "fortran", lapack)):
         old = (ROOT / "include" / header).read_text()
         before, _, after = re.split(r"(?<=/\* clang-format off \*/\n)|(?=/\* clang-format on)", old)
-        write(folder / "current" / header, before + prototypes(interface, 32) + after)
+        write(folder / "current" / header, before + prototypes(interface, 32) + more + after)
     template = (ROOT / "cmake/ilp64.h.in").read_text()
-    wide = prototypes("fortran", 64) + "\n" + prototypes("cblas", 64)
+    wide = prototypes("fortran", 64, BLAS_SECTIONS | {"lapack"}) + "\n" + prototypes("cblas", 64)
     write(folder / "include/hpcblas/ilp64.h", template.replace("@prototypes@", wide))
+
+
+def write_alias(path: Path, names: list[str]) -> None:
+    """A filter library lists names, and the loader takes their definitions from libhpcblas."""
+    functions = [name for name in [*names, "hpcblas_alias"] if name not in VARIABLES]
+    text = "".join(f".globl {name}\n.type {name}, %function\n{name}:\n" for name in functions) + "ret\n"
+    text += "".join(f".comm {name}, 4, 4\n" for name in sorted(VARIABLES))
+    write(path, f'{NOTICE}.text\n{text}.section .note.GNU-stack, "", %progbits\n')
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("cpu", choices=["x86", "arm"])
+    parser.add_argument("--netlib", type=Path, nargs="+", default=[], help="static libraries with the rest of LAPACK")
+    parser.add_argument("--lapack-header", type=Path)
+    parser.add_argument("--ar", default="ar")
+    parser.add_argument("--nm", default="nm")
     options = parser.parse_args()
 
     routines = table.read(ROOT / "src/abi/routines.txt")
@@ -99,6 +117,15 @@ def main() -> None:
 
     exports = [spelling for function in functions for spelling in function.spellings]
     exports += (ROOT / "src/abi/controls.txt").read_text().split()
+    write_alias(options.folder / "blas_alias.S", exports)
+    forwarders = gates.prelude
+    if options.netlib:
+        positions = netlib.info_positions(options.lapack_header)
+        for name in netlib.extract(options.netlib, set(exports), options.folder / "netlib", options.ar, options.nm):
+            forwarders += gates.line("forwarding_gate", name, positions.get(name, 0))
+            exports.append(name)
+    write(options.folder / "forwarders.S", forwarders)
+    write_alias(options.folder / "lapack_alias.S", exports)
     write(options.folder / "gate_count.hpp", f"{NOTICE}inline constexpr int gate_count = {gates.count};\n")
     # The version has no name, so that programs linked against any other BLAS bind to these symbols.
     write(options.folder / "exports.map", "{\nglobal:\n" + "".join(f"{name};\n" for name in exports) + "local: *;\n};\n")

@@ -1,5 +1,5 @@
-/* The Fortran interface to the BLAS and to hpcblas's part of LAPACK, as seen from C. The hidden lengths of option
-   letters are never read, so they are left out. */
+/* The Fortran interface to the BLAS and to LAPACK's LU and Cholesky routines, as seen from C. The hidden lengths of
+   option letters are never read, so they are left out. lapack.h has all of LAPACK: include it before this. */
 #ifndef HPCBLAS_BLAS_H
 #define HPCBLAS_BLAS_H
 
@@ -21,7 +21,9 @@ typedef double _Complex hpcblas_complex_double;
 /* Called with the position of a bad argument. A program may define its own. */
 void xerbla_(const char* routine, const int* position, size_t routine_length);
 void xerbla_array_(const char* routine, const int* routine_length, const int* position);
+#ifndef LAPACK_H
 int lsame_(const char* a, const char* b);
+#endif
 
 /* Generated from src/abi/routines.txt by the build target update-headers. */
 /* clang-format off */

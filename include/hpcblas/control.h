@@ -37,6 +37,22 @@ int hpcblas_get_block_sizes(char precision, hpcblas_block_sizes* sizes);
 int hpcblas_set_strassen(int levels);
 int hpcblas_get_strassen(void);
 
+/* Counts calls until the matching hpcblas_profile_stop. Profiles may overlap: the counters only ever grow, so read them
+   before and after. */
+void hpcblas_profile_start(void);
+void hpcblas_profile_stop(void);
+
+typedef struct hpcblas_profile_row {
+    const char* routine; /* empty if it was never counted */
+    double calls, seconds, flops;
+} hpcblas_profile_row;
+
+/* Rows are numbered from 0. Returns 0, or -1 past the last. */
+int hpcblas_profile_read(int index, hpcblas_profile_row* row);
+
+/* The path of each other BLAS or LAPACK library that has been seen in the process, from 0, and then NULL. */
+const char* hpcblas_other_library(int index);
+
 #ifdef __cplusplus
 }
 #endif

@@ -4,6 +4,7 @@
 #pragma GCC visibility pop
 
 #include "src/runtime/neighbours.hpp"
+#include "src/runtime/profile.hpp"
 #include "src/runtime/start_up.hpp"
 #include "src/runtime/threads.hpp"
 
@@ -60,6 +61,30 @@ int hpcblas_set_strassen(int levels) {
 int hpcblas_get_strassen() {
     hpc::initialize();
     return hpc::dispatch.strassen_levels;
+}
+
+void hpcblas_profile_start() {
+    hpc::initialize();
+    hpc::dispatch.direct = !hpc::profile::add_readers(1);
+}
+
+void hpcblas_profile_stop() {
+    hpc::initialize();
+    if (hpc::profile::add_readers(0)) hpc::dispatch.direct = !hpc::profile::add_readers(-1);
+    // Another thread may have started one meanwhile.
+    if (hpc::profile::add_readers(0)) hpc::dispatch.direct = false;
+}
+
+int hpcblas_profile_read(int index, hpcblas_profile_row* row) {
+    if (index < 0 || index >= hpc::profile::max_routines || row == nullptr) return -1;
+    const hpc::profile::Counters& counters = hpc::profile::counters(index);
+    *row = {counters.name, double(counters.calls), double(counters.nanoseconds) / 1e9, double(counters.flops)};
+    return 0;
+}
+
+const char* hpcblas_other_library(int index) {
+    const std::span libraries = hpc::profile::current().other_libraries;
+    return index >= 0 && index < std::ssize(libraries) && libraries[index].hash != 0 ? libraries[index].path : nullptr;
 }
 }
 #pragma GCC visibility pop

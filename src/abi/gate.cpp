@@ -14,6 +14,7 @@ using hpc::abi::remembered_pages;
 extern "C" {
 std::atomic<std::uintptr_t> hpc_served_pages[remembered_pages];
 std::atomic<const Caller*> hpc_callers[remembered_pages];
+void hpc_failed_call();
 }
 
 namespace hpc::abi {
@@ -46,16 +47,27 @@ void* choose(const Symbol& symbol, std::uintptr_t address, const Caller*& caller
     initialize();
     const LoadedObject object = object_at(address);
     if (caller == nullptr) caller = add_caller(object, address);
+    if (symbol.doubt == Doubt::not_ours) return forward(symbol, object);
     void* const other = stand_aside(symbol, object);
     return other != nullptr ? other : symbol.own();
 }
 
+// `info` gets a value that no argument has as its position.
+void* fail(const Symbol& symbol, int** registers, int** stack, int register_count) {
+    constexpr int missing_routine = -1000;
+    if (const int i = symbol.info_position - 1; i >= 0)
+        *(i < register_count ? registers[-i] : stack[i - register_count]) = missing_routine;
+    return reinterpret_cast<void*>(hpc_failed_call);
+}
+
 }  // namespace
 
-extern "C" void* hpc_route(const Symbol& symbol, std::uintptr_t address) {
+extern "C" void* hpc_route(const Symbol& symbol, std::uintptr_t address, int** registers, int** stack,
+                           int register_count) {
     const Caller* caller = find_caller(address);
     void* target = caller != nullptr ? caller->targets[symbol.index].load(std::memory_order_acquire) : nullptr;
     if (target == nullptr) target = choose(symbol, address, caller);
+    if (target == nullptr) return fail(symbol, registers, stack, register_count);
     if (caller == nullptr) return target;
     const std::uintptr_t page = address >> page_bits;
     caller->targets[symbol.index].store(target, std::memory_order_release);

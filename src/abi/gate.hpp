@@ -15,13 +15,14 @@ enum class Doubt : std::uint8_t {
     integer_width,
     complex_result,  // that too
     arguments,
+    not_ours,  // a routine of LAPACK that is only forwarded
 };
 
 struct Symbol {
     std::uint32_t index;
     std::int32_t own_offset;  // from here to hpcblas's function
     Doubt doubt;
-    std::uint8_t info_position;
+    std::uint8_t info_position;  // of a forwarded routine, if known; from 1
 
     void* own() const { return const_cast<char*>(reinterpret_cast<const char*>(this) + own_offset); }
     const char* name() const { return reinterpret_cast<const char*>(&info_position + 1); }
@@ -38,5 +39,11 @@ inline constexpr int remembered_pages = 1024;
 
 // The function that the caller must get instead of hpcblas's, or null if hpcblas serves it rightly.
 void* stand_aside(const Symbol& symbol, const LoadedObject& caller);
+
+// Of the BLAS that the library has or needs.
+bool has_wide_integers(const LoadedObject& library);
+
+// Null, after a message, if the routine is nowhere.
+void* forward(const Symbol& symbol, const LoadedObject& caller);
 
 }  // namespace hpc::abi

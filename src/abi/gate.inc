@@ -49,3 +49,7 @@
 .macro unsettled_gate name, index, own
     routed_gate \name, \index, \own, 2
 .endm
+
+.macro forwarding_gate name, index, info
+    routed_gate \name, \index, .Lsymbol_\name, 3, \info
+.endm

@@ -24,7 +24,7 @@ hpc_gate:
     br x16
 
 .Lunknown:
-    // The saved registers and the caller's own stack make a Frame.
+    // hpc_route gets the saved registers, the first at the top, and the arguments on the stack.
     stp x29, x30, [sp, -224]!
     .cfi_def_cfa_offset 224
     .cfi_offset x29, -224
@@ -53,3 +53,11 @@ hpc_gate:
     .cfi_restore x30
     br x16
     end hpc_gate
+
+// Returns what marks a failure in a function of any type: -1, or NaN.
+    .globl hpc_failed_call
+    .hidden hpc_failed_call
+hpc_failed_call:
+    mov x0, -1
+    fmov d0, x0
+    ret

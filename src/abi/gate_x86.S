@@ -27,7 +27,7 @@ hpc_gate:
     jmp *%rax
 
 .Lunknown:
-    // The saved registers and the caller's own stack make a Frame.
+    // hpc_route gets the saved registers, the first at the top, and the arguments on the stack.
     .irp register, rdi, rsi, rdx, rcx, r8, r9
     push %\register
     .cfi_adjust_cfa_offset 8
@@ -54,3 +54,11 @@ hpc_gate:
     .endr
     jmp *%rax
     end hpc_gate
+
+// Returns what marks a failure in a function of any type: -1, or NaN.
+    .globl hpc_failed_call
+    .hidden hpc_failed_call
+hpc_failed_call:
+    mov $-1, %rax
+    pcmpeqd %xmm0, %xmm0
+    ret

@@ -13,7 +13,7 @@ namespace {
 constinit PerThread probing;
 
 // n is 1 as a 32-bit integer, and negative as a 64-bit one.
-bool has_wide_integers(void* dasum) {
+bool takes_wide_integers(void* dasum) {
     const std::int64_t n = -(std::int64_t{1} << 32) + 1;
     const std::int64_t step = 1;
     const double x = 1;
@@ -50,7 +50,7 @@ Reason reason_to_stand_aside(const Symbol& symbol, const LoadedObject& caller, v
     void* const dasum = displaced_definition("dasum_", caller);
     if (symbol.doubt == Doubt::arguments && has_older_arguments(other)) return older_arguments;
     if (std::strstr(symbol.name(), "64") != nullptr || std::strstr(symbol.name(), "scipy_") != nullptr) return none;
-    if (dasum != nullptr && has_wide_integers(dasum)) return wide_integers;
+    if (dasum != nullptr && takes_wide_integers(dasum)) return wide_integers;
     void* const zdotc = symbol.doubt == Doubt::complex_result ? displaced_definition("zdotc_", caller) : nullptr;
     const bool is_fortran = std::strstr(symbol.name(), "cblas_") == nullptr;
     return zdotc != nullptr && is_fortran && returns_through_first_argument(zdotc) ? hidden_result : none;
@@ -66,6 +66,12 @@ void say_once(Reason reason, void* other) {
 }
 
 }  // namespace
+
+bool has_wide_integers(const LoadedObject& library) {
+    const PerThread::Scope guard(probing, 1);
+    void* const dasum = find_from(library, "dasum_");
+    return dasum != nullptr && takes_wide_integers(dasum);
+}
 
 void* stand_aside(const Symbol& symbol, const LoadedObject& caller) {
     if (caller.was_linked_with_us || probing.get() != 0 || !is_in_front()) return nullptr;

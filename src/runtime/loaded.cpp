@@ -135,6 +135,18 @@ bool is_in_linear_algebra_library(const void* address) {
     return false;
 }
 
+void for_other_blas_files(void (*visit)(const char* path)) {
+    visit_objects([&](const dl_phdr_info& info) {
+        const char* name = std::strrchr(info.dlpi_name, '/');
+        const auto has = [&](const char* word) { return std::strstr(name, word) != nullptr; };
+        if (name != nullptr && has("/lib") && !has("hpcblas") &&
+            std::strstr(info.dlpi_name, "/hpcblas/lib") == nullptr &&
+            (has("blas") || has("lapack") || has("blis") || has("mkl_rt") || has("mkl_core")))
+            visit(info.dlpi_name);
+        return false;
+    });
+}
+
 LoadTotals load_totals() {
     LoadTotals totals{};
     visit_objects([&](const dl_phdr_info& info) {

@@ -32,6 +32,9 @@ bool is_in_front();
 // Whether the address lies in a shared library that is itself a BLAS or a LAPACK.
 bool is_in_linear_algebra_library(const void* address);
 
+// Of the files that are named as a BLAS or a LAPACK is, other than hpcblas's. `visit` must load nothing.
+void for_other_blas_files(void (*visit)(const char* path));
+
 struct LoadTotals {
     std::uint64_t loads;             // so far
     std::size_t thread_local_bytes;  // that a new thread may need

@@ -1,5 +1,5 @@
-// Counts calls for `hpcblas run --profile`. The counters are in a file that the command makes and every process of the
-// program maps, so they survive fork, exec and a crash.
+// Counts calls. For `hpcblas run --profile`, the counters are in a file that the command makes and every process of the
+// program maps, so they survive fork, exec and a crash. Otherwise a program can switch them on for itself.
 #pragma once
 
 #include <atomic>
@@ -8,18 +8,24 @@
 namespace hpc::profile {
 
 inline constexpr const char* path_variable = "HPCBLAS_PROFILE_FILE";
-inline constexpr std::uint64_t signature = 0x3166'6f72'7063'7068;
-inline constexpr int max_routines = 512;
+inline constexpr std::uint64_t signature = 0x3266'6f72'7063'7068;
+inline constexpr int max_routines = 768;
 
 struct Counters {
     std::atomic<std::uint64_t> calls, nanoseconds, flops;
     char name[40];  // written by whoever counts the first call
 };
 
+struct Library {
+    std::atomic<std::uint64_t> hash;  // of its path, and 0 while the entry is free
+    char path[504];
+};
+
 struct Table {
     std::uint64_t signature;
     std::atomic<std::uint64_t> processes;  // that loaded the library
     Counters routines[max_routines];
+    Library other_libraries[16];
 };
 
 struct Routine {
@@ -27,8 +33,16 @@ struct Routine {
     const char* name;
 };
 
-// Returns whether this process is being profiled.
+// Returns whether `hpcblas run` is profiling this process.
 bool start();
+
+// Adds to the number of the program's own profiles that are under way, and returns whether calls must now be counted.
+bool add_readers(int count);
+
+const Counters& counters(int routine);
+
+// With the other BLAS and LAPACK libraries that are loaded now.
+const Table& current();
 
 // Times one call, if profiling is on.
 class Timer {

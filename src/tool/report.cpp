@@ -7,7 +7,9 @@
 
 namespace hpc::tool {
 
-void print_profile(const profile::Table& table, double wall_seconds) {
+namespace {
+
+void print_calls(const profile::Table& table, double wall_seconds) {
     std::vector<const profile::Counters*> used;
     for (const profile::Counters& routine : table.routines)
         if (routine.calls > 0) used.push_back(&routine);
@@ -35,8 +37,19 @@ void print_profile(const profile::Table& table, double wall_seconds) {
                      nanoseconds / 1e9, double(routine->flops) / std::max(nanoseconds, 1.0));
         total += nanoseconds / 1e9;
     }
-    std::fprintf(stderr, "hpcblas: %.3f s in these calls, summed over callers; the program ran for %.3f s\n", total,
-                 wall_seconds);
+    std::fprintf(stderr, "hpcblas: served %.0f%% of the run: %.3f s in these calls, summed over callers, of %.3f s\n",
+                 100 * total / wall_seconds, total, wall_seconds);
+}
+
+}  // namespace
+
+void print_profile(const profile::Table& table, double wall_seconds) {
+    print_calls(table, wall_seconds);
+    if (table.other_libraries[0].hash == 0) return;
+    std::fputs("hpcblas: time in a LAPACK routine that is not hpcblas's is not listed. These were loaded too:\n",
+               stderr);
+    for (const profile::Library& library : table.other_libraries)
+        if (library.hash != 0) std::fprintf(stderr, "hpcblas:   %.503s\n", library.path);
 }
 
 }  // namespace hpc::tool

@@ -54,6 +54,15 @@ def exports(library):
     return {line.split()[-1] for line in run("nm", "-D", "--defined-only", library).stdout.splitlines()}
 
 
+def repository_of_working_tree(folder):
+    """So that uncommitted changes are tested too."""
+    run("git", "init", "-q", "-b", "main", folder)
+    git = ["git", f"--git-dir={folder}/.git", f"--work-tree={ROOT}", "-c", "user.name=test", "-c", "user.email=test@localhost"]
+    run(*git, "add", "-A")
+    run(*git, "commit", "-qm", "The working tree")
+    return folder
+
+
 def kernel_set_setting(name):
     setting = {"HPCBLAS_ARCH": name}
     if f"kernel set: {name}" not in run(COMMAND, "info", env=setting).stdout:

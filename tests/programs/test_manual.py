@@ -1,5 +1,7 @@
 """The manual's recipes, from an installed prefix. Those that need more than CI installs are in full/."""
 
+import re
+
 import pytest
 from harness import OVER_OPENBLAS, follow, run, served
 
@@ -10,6 +12,10 @@ from harness import OVER_OPENBLAS, follow, run, served
         ("using.md", "C", "19 22 43 50\n" * 2),
         ("using.md", "Fortran", "1.0 2.0"),
         ("using.md", "CMake", "19 22 43 50"),
+        ("using.md", "LAPACK", "1 3"),
+        ("using.md", "FindBLAS and FindLAPACK", "1 3\nlibhpcblas.so.0\n"),
+        ("using.md", "Meson", "1 3\nlibhpcblas.so.0\n"),
+        ("using.md", "Eigen", "residuals are small"),
         ("cpp.md", "Views and rings", "0 to 2 in at most two steps: 7"),
         ("cpp.md", "Tilings", "6 6 6"),
         ("cpp.md", "Packed matrices", "22 44"),
@@ -18,9 +24,11 @@ from harness import OVER_OPENBLAS, follow, run, served
     ],
 )
 def test_recipe(page, heading, expected, prefix, tmp_path):
-    if heading == "CMake":
-        follow(page, "C", tmp_path, prefix)
-    assert expected in follow(page, heading, tmp_path, prefix)
+    if earlier := {"CMake": "C", "FindBLAS and FindLAPACK": "LAPACK", "Meson": "LAPACK"}.get(heading):
+        follow(page, earlier, tmp_path, prefix)
+    printed = follow(page, heading, tmp_path, prefix)
+    assert expected in printed
+    assert not re.search(r"^lib(open)?blas|^liblapack", printed, re.MULTILINE)
 
 
 def test_debians_numpy(prefix, tmp_path):
@@ -35,7 +43,7 @@ def test_the_systems_cblas_h_is_left_alone(prefix):
 
 @pytest.mark.parametrize("through", ["pkg-config", "cmake"])
 def test_a_program_that_calls_only_lapack_keeps_hpcblas(through, prefix, tmp_path):
-    (tmp_path / "main.c").write_text("void dgeqrf_(); int main(int n, char** v) { if (n > 9) dgeqrf_(v); return 0; }")
+    (tmp_path / "main.c").write_text("void dgeev_(); int main(int n, char** v) { if (n > 9) dgeev_(v); return 0; }")
     if through == "cmake":
         (tmp_path / "CMakeLists.txt").write_text(
             "cmake_minimum_required(VERSION 3.21)\nproject(main C)\nfind_package(hpcblas REQUIRED)\n"

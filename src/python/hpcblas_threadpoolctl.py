@@ -8,7 +8,7 @@ import threadpoolctl
 class HpcblasController(threadpoolctl.LibController):  # type: ignore[misc]
     user_api = "blas"
     internal_api = "hpcblas"
-    filename_prefixes = ("libhpcblas", "libblas")
+    filename_prefixes = ("libhpcblas",)
     check_symbols = ("hpcblas_get_version",)
 
     def get_num_threads(self) -> int:
@@ -17,17 +17,14 @@ class HpcblasController(threadpoolctl.LibController):  # type: ignore[misc]
     def set_num_threads(self, num_threads: int) -> None:
         self.dynlib.hpcblas_set_num_threads(num_threads)
 
-    def get_version(self) -> str | None:
+    def get_version(self) -> str:
         return self._text("hpcblas_get_version")
 
     def set_additional_attributes(self) -> None:
         self.architecture = self._text("hpcblas_get_kernel_set")
 
-    def _text(self, name: str) -> str | None:
-        # threadpoolctl also tries this class on other libraries that are named libblas.
-        function = getattr(self.dynlib, name, None)
-        if function is None:
-            return None
+    def _text(self, name: str) -> str:
+        function = getattr(self.dynlib, name)
         function.restype = ctypes.c_char_p
         return str(function().decode())
 
