@@ -2,8 +2,18 @@ add_library(peak OBJECT peak.cpp)
 target_link_libraries(peak PUBLIC hpcblas_options)
 target_compile_options(peak PRIVATE -O2 -ffp-contract=fast)
 
-add_executable(compare compare.cpp cases.cpp)
-target_link_libraries(compare PRIVATE peak ${CMAKE_DL_LIBS})
+add_library(cases OBJECT cases.cpp families.cpp)
+target_link_libraries(cases PUBLIC hpcblas_options ${CMAKE_DL_LIBS})
+target_compile_options(cases PRIVATE -O1)
+
+add_executable(compare compare.cpp)
+target_link_libraries(compare PRIVATE cases peak)
+
+# The library's own objects, with a stand-in for two of them.
+add_executable(scaling scaling/main.cpp scaling/schedule.cpp scaling/stand_in.cpp ${objects_below_drivers}
+               "$<FILTER:$<TARGET_OBJECTS:hpcblas_drivers>,EXCLUDE,/(pool|workers).cpp>")
+target_link_libraries(scaling PRIVATE cases -pthread)
+set_target_properties(scaling PROPERTIES ENABLE_EXPORTS ON)
 
 # The ladder's plain loops get the compiler's best effort for a baseline CPU.
 add_executable(anatomy anatomy.cpp)

@@ -8,6 +8,7 @@
 #include <functional>
 #include <hpcblas/linalg.hpp>
 #include <string>
+#include <thread>
 
 #include "bench/timing.hpp"
 #include "src/runtime/start_up.hpp"
@@ -183,13 +184,36 @@ void traffic(std::size_t n, int calls) {
         std::printf("%ld\t%ld\n", misses, sysconf(_SC_LEVEL3_CACHE_SIZE));
 }
 
+// The speed of eight threads that call at once, over that of the same calls made one after another.
+void callers() {
+    constexpr int count = 8;
+    for (const std::size_t order : {100, 300, 1000, 2000}) {
+        std::vector products(count, Product<double>(order, order, order));
+        const auto work = [calls = 1 + 2'000'000'000 / (order * order * order)](Product<double>& p) {
+            for (std::size_t call = 0; call < calls; ++call) p.by_library();
+        };
+        double in_turn = HUGE_VAL;
+        double at_once = HUGE_VAL;
+        for (int round = 0; round < 4; ++round) {
+            in_turn = std::min(in_turn, best_seconds(0, [&] { std::ranges::for_each(products, work); }));
+            at_once = std::min(at_once, best_seconds(0, [&] {
+                                   std::vector<std::jthread> threads;
+                                   threads.reserve(count);
+                                   for (Product<double>& p : products) threads.emplace_back(work, std::ref(p));
+                               }));
+        }
+        std::printf("%zu\t%.2f\n", order, in_turn / at_once);
+    }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
     const std::string name = argc > 1 ? argv[1] : "";
     if (name == "ladder") ladder();
     else if (name == "shapes") shapes();
+    else if (name == "callers") callers();
     else if (name == "extras") extras();
     else if (name == "traffic" && argc == 4) traffic(std::strtoul(argv[2], nullptr, 10), std::atoi(argv[3]));
-    else return std::fputs("usage: anatomy ladder | shapes | extras | traffic SIZE CALLS\n", stderr), 2;
+    else return std::fputs("usage: anatomy ladder | shapes | extras | callers | traffic SIZE CALLS\n", stderr), 2;
 }

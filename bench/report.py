@@ -4,94 +4,37 @@ import argparse
 import math
 import os
 import re
-import subprocess
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from statistics import geometric_mean
-from typing import Any
 
 import matplotlib.pyplot as plt
+from harness import HERE, PEERS, Report, output, rows_of, table
+from hunt import hunt
+from many_cores import scaling, threads
 
-HERE = Path(__file__).resolve().parent
-PEERS = {"OpenBLAS": "openblas/lib/libopenblas.so.0", "BLIS": "blis/lib/libblis.so.4", "MKL": "mkl/lib/libmkl_rt.so.3"}
 # Without the cache size, those kernels crash on some newer CPUs.
 HASWELL = "OPENBLAS_CORETYPE=Haswell@OPENBLAS_L2_SIZE=512"
 SUITES = ["gemm-large", "gemm-small", "gemm-shapes", "level3", "level2", "level1", "factor"]
-Rates = dict[str, list[float]]
-
-
-def output(*command: object, env: dict[str, str] | None = None) -> str:
-    return subprocess.run(
-        [str(word) for word in command], env=env, check=True, stdout=subprocess.PIPE, text=True
-    ).stdout
-
-
-def rows_of(text: str) -> list[list[str]]:
-    return [[cell.strip() for cell in line.split("\t")] for line in text.splitlines() if not line.startswith("#")]
-
-
-def table(rows: Sequence[Sequence[object]]) -> None:
-    for number, row in enumerate(rows):
-        print("| " + " | ".join(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in row) + " |")
-        if number == 0:
-            print("|---" * len(row) + "|")
-
-
-class Report:
-    def __init__(self, build: Path, name: str) -> None:
-        self.build, self.name = build, name
-        self.ours = f"{build}/libhpcblas.so"
-        self.peer = {peer: f"{build}/environments/{path}" for peer, path in PEERS.items()}
-        self.cpu = output(build / "hpcblas", "info").split("CPU: ")[1].splitlines()[0]
-
-    def compare(self, libraries: list[str], *arguments: object) -> Rates:
-        options = [word for library in libraries for word in ("-l", library)]
-        text = output(self.build / "bench/compare", *options, *arguments)
-        return {row[0]: [float(cell) for cell in row[1:-2]] for row in rows_of(text)}
-
-    def anatomy(self, *arguments: object) -> list[list[str]]:
-        return rows_of(output(self.build / "bench/anatomy", *arguments))
-
-    def axes(self, title: str, count: int = 1, rows: int = 1) -> Any:
-        figure, axes = plt.subplots(rows, count, figsize=(4 + 3 * count, 1 + 2.8 * rows), layout="constrained")
-        figure.suptitle(f"{title}\n{self.cpu}", fontsize=11)
-        return axes
-
-    def save(self) -> None:
-        path = HERE.parent / f"docs/plots/{self.name}.png"
-        path.parent.mkdir(exist_ok=True)
-        plt.savefig(path, dpi=80)
-        print(f"Wrote {path}")
-
-    def ratio_plot(self, axis: Any, ratios: dict[str, list[float]], label: str) -> None:
-        for place, values in enumerate(ratios.values()):
-            axis.scatter(values, [place] * len(values), s=14, alpha=0.5, color="C0")
-            axis.scatter([geometric_mean(values)], [place], marker="|", s=300, color="C3")
-        axis.axvline(1, color="black", linewidth=0.8)
-        axis.set(xscale="log", xlabel=label, yticks=range(len(ratios)), yticklabels=list(ratios))
-        ticks = [tick for tick in (0.5, 0.7, 1, 1.5, 2, 3, 5, 10) if axis.get_xlim()[0] <= tick <= axis.get_xlim()[1]]
-        axis.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
-        axis.minorticks_off()
-        axis.invert_yaxis()
 
 
 def peers(report: Report) -> None:
     """Random shapes against OpenBLAS, BLIS and MKL, on one thread and on two."""
     rows: list[list[object]] = [["Suite", "Threads", "Cases", *PEERS, "Fastest peer", "Worst case"]]
-    for threads, axis in zip((1, 2), report.axes("hpcblas against the fastest of OpenBLAS, BLIS and MKL", 2)):
+    for count, axis in zip((1, 2), report.axes("hpcblas against the fastest of OpenBLAS, BLIS and MKL", 2)):
         ratios = {}
         for suite in SUITES:
             # BLIS has no factorizations, so its rate there is 0.
-            rates = report.compare([report.ours, *report.peer.values()], "-t", threads, HERE / "suites" / suite)
+            rates = report.compare([report.ours, *report.peer.values()], "-t", count, HERE / "suites" / suite)
             best = {case: row[0] / max(row[1:]) for case, row in rates.items()}
             each = [[row[0] / row[i] for row in rates.values() if row[i]] for i in (1, 2, 3)]
             worst = min(best, key=best.__getitem__)
             means = [geometric_mean(values) if values else "-" for values in each]
             rows.append(
-                [suite, threads, len(best), *means, geometric_mean(best.values()), f"{best[worst]:.2f} `{worst}`"]
+                [suite, count, len(best), *means, geometric_mean(best.values()), f"{best[worst]:.2f} `{worst}`"]
             )
             ratios[suite] = list(best.values())
-        report.ratio_plot(axis, ratios, f"speed ratio on {threads} thread(s); red is the geometric mean")
+        report.ratio_plot(axis, ratios, f"speed ratio on {count} thread(s); red is the geometric mean")
     table(rows)
 
 
@@ -115,17 +58,17 @@ def sweeps(report: Report) -> None:
     for pattern, axis in zip(patterns, report.axes("GFLOP/s at every size", 5, 2).flat):
         rows.append([f"`{pattern}`"])
         case = {size: pattern.replace("@", str(size)) for size in range(1, 601)}
-        for threads in (1, 2):
+        for count in (1, 2):
             best = dict.fromkeys(case, 0.0)
             falls = list(case)[1:]
             # Noise makes false falls, so one counts only if it shows every time that its two sides are timed.
             for _ in range(5):
                 if sizes := sorted({size - back for size in falls for back in (0, 1)}):
-                    rates = report.compare([report.ours], "-t", threads, "-s", 0.001, *(case[size] for size in sizes))
+                    rates = report.compare([report.ours], "-t", count, "-s", 0.001, *(case[size] for size in sizes))
                     best |= {size: max(best[size], rates[case[size]][0]) for size in sizes}
                     falls = [size for size in falls if rates[case[size]][0] < 0.85 * rates[case[size - 1]][0]]
             rows[-1].append(" ".join(map(str, falls)) or "none")
-            axis.plot(list(best), list(best.values()), linewidth=0.7, label=f"{threads} thread(s)")
+            axis.plot(list(best), list(best.values()), linewidth=0.7, label=f"{count} thread(s)")
         axis.set(title=pattern, ylim=0)
     plt.legend()
     table(rows)
@@ -265,6 +208,9 @@ def extras(report: Report) -> None:
 
 MEASUREMENTS: list[Callable[[Report], None]] = [
     peers,
+    hunt,
+    scaling,
+    threads,
     avx2,
     numpy,
     sweeps,

@@ -17,13 +17,15 @@ Index find_pivot(Index j, Index m, const T* column) {
     return j + __builtin_ctz(hits >> (j - top) * parts<T>) / parts<T>;
 }
 
-// Divides column j below the diagonal by the pivot, and updates the columns to its right, in one pass over the panel.
+// Divides column 0 by the pivot, and updates the columns to its right, in one pass over those rows of the panel. Rows
+// from `own` on may be stored again as they are.
 template <class T>
-void eliminate(Index m, Index n, T* a, Index lda, Index j, const T* pivot_row) {
-    T* const column = a + j * lda;
-    const T pivot = pivot_row[j];
+void eliminate_from(Index own, Range span, Index n, T* column, Index lda, const T* pivot_row) {
+    const Index first = span.begin;
+    const Index m = span.end;
+    const T pivot = pivot_row[0];
     const bool by_reciprocal = has_reciprocal(pivot);
-    for (Index i = j + 1; !by_reciprocal && !(pivot == T(0)) && i < m; ++i) column[i] = divide(column[i], pivot);
+    for (Index i = first; !by_reciprocal && !(pivot == T(0)) && i < m; ++i) column[i] = divide(column[i], pivot);
     const Factor<T> scale(by_reciprocal ? divide(T(1), pivot) : T(1));
     // `present` lanes are in the matrix, and `live` ones also below the diagonal. Storing all that are present keeps
     // most stores unmasked, so that the next step can read them without waiting.
@@ -32,18 +34,23 @@ void eliminate(Index m, Index n, T* a, Index lda, Index j, const T* pivot_row) {
         const Vec<T> multipliers = scale.times_unfused(live.load_padded(column + i));
         present.store(column + i, live.choose(multipliers, present.load(column + i)));
         T* target = column + i;
-        for (Index c = j + 1; c < n; ++c) {
+        for (Index c = 1; c < n; ++c) {
             target += lda;
             const Vec<T> old = present.load(target);
             present.store(target, live.choose(old - Factor<T>(pivot_row[c]).times_unfused(multipliers), old));
         }
     };
-    Index i = j + 1 - (m > 8 * lanes<T> ? misalignment(column + j + 1) : (j + 1) % lanes<T>);
-    if (i <= j && i >= 0 && i + lanes<T> <= m) {
-        rows(i, AllLanes<T>{}, SomeLanes<T>(j + 1 - i, lanes<T>));
+    Index i = first - (m > 8 * lanes<T> ? misalignment(column + first) : first % lanes<T>);
+    if (i < first && i >= own && i + lanes<T> <= m) {
+        rows(i, AllLanes<T>{}, SomeLanes<T>(first - i, lanes<T>));
         i += lanes<T>;
     }
-    for_vectors<T>({max(i, j + 1), m}, i, [&](Index first, auto live) { rows(first, live, live); });
+    for_vectors<T>({max(i, first), m}, i, [&](Index top, auto live) { rows(top, live, live); });
+}
+
+template <class T>
+HPC_KERNEL void eliminate(Range rows, Index n, T* a, Index lda, const T* pivot_row) {
+    eliminate_from(rows.begin, rows, n, a, lda, pivot_row);
 }
 
 template <class T>
@@ -64,7 +71,7 @@ HPC_KERNEL Index lu(Index m, Index n, T* a, Index lda, Index* pivots) {
             }
         }
         if (pivot_row[j] == T(0) && info == 0) info = j + 1;
-        if (j + 1 < m) eliminate(m, n, a, lda, j, pivot_row);
+        if (j + 1 < m) eliminate_from(0, {j + 1, m}, n - j, a + j * lda, lda, pivot_row + j);
     }
     return info;
 }
@@ -114,7 +121,7 @@ HPC_KERNEL Index cholesky(Index n, View<T> a) {
 
 constinit const PerPrecision<FactorKernels> factor_kernels =
     PerPrecision<FactorKernels>{}.each([]<class T>(T, FactorKernels<T>& table) {
-        table = {lu<T>, cholesky<T>};
+        table = {lu<T>, eliminate<T>, cholesky<T>};
     });
 
 }  // namespace hpc::HPC_ISA

@@ -232,6 +232,8 @@ template <class T>
 struct FactorKernels {
     // LU with partial pivoting of at most max_panel_cols columns. Pivots count from 0.
     Index (*lu)(Index m, Index n, T* a, Index lda, Index* pivots);
+    // One step of that on some rows: column 0 is divided by pivot_row[0], and eliminated from the others.
+    void (*eliminate)(Range rows, Index n, T* a, Index lda, const T* pivot_row);
     // Cholesky's factor of the lower triangle, of order max_cholesky_order at most.
     Index (*cholesky)(Index n, View<T> a);
 };

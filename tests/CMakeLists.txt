@@ -23,13 +23,24 @@ function(add_test_program name)
 endfunction()
 
 add_library(numerics OBJECT numerics_main.cpp properties_test.cpp gemm_test.cpp corners_test.cpp extensions_test.cpp
-            planning_test.cpp stress_test.cpp linalg_test.cpp)
+            planning_test.cpp stress_test.cpp many_cores_test.cpp linalg_test.cpp)
 target_link_libraries(numerics PRIVATE test_support)
 add_test_program(numerics_tests $<TARGET_OBJECTS:numerics>)
 foreach(set IN LISTS kernel_sets)
   add_test(NAME numerics.${set} COMMAND numerics_tests --gtest_brief=1)
   set_tests_properties(numerics.${set} PROPERTIES ENVIRONMENT HPCBLAS_ARCH=${set} SKIP_RETURN_CODE 77)
 endforeach()
+
+function(add_machine name)
+  add_test(NAME many_cores.${name} COMMAND numerics_tests --gtest_brief=1 --gtest_filter=ManyCores.*)
+  set_tests_properties(many_cores.${name} PROPERTIES ENVIRONMENT "${ARGN}")
+endfunction()
+add_machine(47 "MACHINE=l3:6 core:8 pu:1" THREADS=47)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_machine(128 "MACHINE=package:2 numa:1 l3:8 core:8 pu:1")
+  add_machine(192 "MACHINE=package:2 numa:1 l3:12 core:8 pu:1")
+  add_machine(8_fast_16_slow "MACHINE=l3:3 core:8 pu:1" SLOW_CORES=1)
+endif()
 
 # The rest need other programs for this machine, or measure memory and stacks, which a sanitizer changes.
 if(CMAKE_CROSSCOMPILING OR HPCBLAS_SANITIZE)

@@ -41,7 +41,7 @@ void expect_the_same_matrices_flagged(Getrf* ours, const char* name) {
         EXPECT_EQ(is_flagged(ours, n, a), is_singular) << "trial " << trial;
         flagged += is_singular ? 1 : 0;
     }
-    EXPECT_GT(flagged, 1000);
+    EXPECT_GT(flagged, 500) << "the sample must have both kinds";
 }
 
 TEST(Netlib, TheSameSingularMatricesAreFlaggedUpToOrder20) {

@@ -1,5 +1,5 @@
 // Runs on the kernel set that HPCBLAS_ARCH names, on a synthetic machine of eight cores under two L3 caches.
-// TUNING_ROW borrows the tuning of another CPU.
+// TUNING_ROW borrows the tuning of another CPU, and MACHINE describes a larger machine.
 #include <gtest/gtest.h>
 #include <hpcblas/control.h>
 
@@ -11,7 +11,10 @@
 
 int main(int argc, char** argv) {
     testing::InitGoogleTest(&argc, argv);
-    setenv("HWLOC_SYNTHETIC", "l3:2 core:4 pu:1", 1);
+    const char* machine = std::getenv("MACHINE");
+    setenv("HWLOC_SYNTHETIC", machine != nullptr ? machine : "l3:2 core:4 pu:1", 1);
+    std::string& filter = testing::GTEST_FLAG(filter);
+    if (machine == nullptr) filter += filter.find('-') == std::string::npos ? "-ManyCores.*" : ":ManyCores.*";
     hpcblas_set_num_threads(2);
     const char* wanted = std::getenv("HPCBLAS_ARCH");
     if (wanted != nullptr && std::string(wanted) != hpcblas_get_kernel_set()) {

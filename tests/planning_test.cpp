@@ -85,7 +85,7 @@ TEST(Partition, TrianglesAreSharedByArea) {
     for (const Band band : {lower_triangle, upper_triangle}) {
         Index next = 0;
         for (Index part = 0; part < 64; ++part) {
-            const Range cols = share_of_band({0, 60'000}, band, part, 64, 6);
+            const Range cols = share_of_band({0, 60'000}, band, {0, 60'000}, part, 64, 6);
             Index area = 0;
             for (Index j = cols.begin; j < cols.end; ++j) area += band.rows_of({j, j + 1}).within({0, 60'000}).size();
             EXPECT_NEAR(double(area) * 64 / (60'000.0 * 60'000 / 2), 1, 0.02);

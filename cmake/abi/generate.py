@@ -128,7 +128,9 @@ def main() -> None:
     write_alias(options.folder / "lapack_alias.S", exports)
     write(options.folder / "gate_count.hpp", f"{NOTICE}inline constexpr int gate_count = {gates.count};\n")
     # The version has no name, so that programs linked against any other BLAS bind to these symbols.
-    write(options.folder / "exports.map", "{\nglobal:\n" + "".join(f"{name};\n" for name in exports) + "local: *;\n};\n")
+    write(
+        options.folder / "exports.map", "{\nglobal:\n" + "".join(f"{name};\n" for name in exports) + "local: *;\n};\n"
+    )
     print(*sections, sep=";", end="")
 
 

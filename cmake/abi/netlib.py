@@ -13,7 +13,9 @@ REPLACED = {"second_", "dsecnd_", "LAPACKE_xerbla"}
 
 
 def functions_by_member(archive: Path, nm: str) -> dict[str, set[str]]:
-    listing = subprocess.run([nm, "--quiet", "-gP", "--defined-only", archive], check=True, stdout=subprocess.PIPE, text=True)
+    listing = subprocess.run(
+        [nm, "--quiet", "-gP", "--defined-only", archive], check=True, stdout=subprocess.PIPE, text=True
+    )
     parts = re.split(r"^.*\[(.*)\]:$", listing.stdout, flags=re.MULTILINE)
     return {member: set(re.findall(r"^(\w+) T ", text, re.MULTILINE)) for member, text in zip(parts[1::2], parts[2::2])}
 

@@ -257,6 +257,7 @@ void sgemm_batch_strided_(const char* transa, const char* transb, const int* m, 
 void dgemm_batch_strided_(const char* transa, const char* transb, const int* m, const int* n, const int* k, const double* alpha, const double* a, const int* lda, const int* stridea, const double* b, const int* ldb, const int* strideb, const double* beta, double* c, const int* ldc, const int* stridec, const int* group_size);
 void cgemm_batch_strided_(const char* transa, const char* transb, const int* m, const int* n, const int* k, const void* alpha, const void* a, const int* lda, const int* stridea, const void* b, const int* ldb, const int* strideb, const void* beta, void* c, const int* ldc, const int* stridec, const int* group_size);
 void zgemm_batch_strided_(const char* transa, const char* transb, const int* m, const int* n, const int* k, const void* alpha, const void* a, const int* lda, const int* stridea, const void* b, const int* ldb, const int* strideb, const void* beta, void* c, const int* ldc, const int* stridec, const int* group_size);
+#ifndef LAPACK_H
 void sgetrf_(const int* m, const int* n, float* a, const int* lda, int* ipiv, int* info);
 void dgetrf_(const int* m, const int* n, double* a, const int* lda, int* ipiv, int* info);
 void cgetrf_(const int* m, const int* n, void* a, const int* lda, int* ipiv, int* info);
@@ -293,6 +294,7 @@ void strtrs_(const char* uplo, const char* trans, const char* diag, const int* n
 void dtrtrs_(const char* uplo, const char* trans, const char* diag, const int* n, const int* nrhs, const double* a, const int* lda, double* b, const int* ldb, int* info);
 void ctrtrs_(const char* uplo, const char* trans, const char* diag, const int* n, const int* nrhs, const void* a, const int* lda, void* b, const int* ldb, int* info);
 void ztrtrs_(const char* uplo, const char* trans, const char* diag, const int* n, const int* nrhs, const void* a, const int* lda, void* b, const int* ldb, int* info);
+#endif
 /* clang-format on */
 
 #ifdef __cplusplus

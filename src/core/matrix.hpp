@@ -16,10 +16,22 @@ inline Band without_diagonal(Band triangle, bool lower) {
 
 // A view with its extents. Kernels take the bare view.
 template <class T>
-struct Matrix : View<T> {
+struct Matrix {
+    T* data;
+    Index row_step, col_step;
     Index rows, cols;
 
-    HPC_INLINE Matrix block(Range i, Range j) const { return {this->from(i.begin, j.begin), i.size(), j.size()}; }
+    Matrix() = default;
+    HPC_INLINE Matrix(View<T> view, Index m, Index n)
+        : data(view.data), row_step(view.row_step), col_step(view.col_step), rows(m), cols(n) {}
+    // Field by field, and so passed by address. A copy in wider pieces would wait for the stores that made the
+    // original.
+    HPC_INLINE Matrix(const Matrix& other) : Matrix(other, other.rows, other.cols) {}
+    HPC_INLINE Matrix& operator=(const Matrix& other) = default;
+
+    HPC_INLINE T& operator()(Index i, Index j) const { return data[i * row_step + j * col_step]; }
+    HPC_INLINE View<T> from(Index i, Index j) const { return {&(*this)(i, j), row_step, col_step}; }
+    HPC_INLINE Matrix block(Range i, Range j) const { return {from(i.begin, j.begin), i.size(), j.size()}; }
     HPC_INLINE Matrix rows_in(Range i) const { return block(i, {0, cols}); }
     HPC_INLINE Matrix cols_in(Range j) const { return block({0, rows}, j); }
     HPC_INLINE Matrix above(Index i) const { return rows_in({0, i}); }
@@ -28,17 +40,21 @@ struct Matrix : View<T> {
     HPC_INLINE Matrix right_of(Index j) const { return cols_in({j, cols}); }
     HPC_INLINE Matrix leading(Index order) const { return block({0, order}, {0, order}); }
     HPC_INLINE Matrix trailing(Index first) const { return block({first, rows}, {first, cols}); }
-    HPC_INLINE Matrix transposed() const { return {View<T>::transposed(), cols, rows}; }
+    HPC_INLINE Matrix transposed() const { return {{data, col_step, row_step}, cols, rows}; }
     // With the order of the rows and of the columns reversed, which makes an upper triangle lower.
-    HPC_INLINE Matrix reversed() const {
-        return {{&(*this)(rows - 1, cols - 1), -this->row_step, -this->col_step}, rows, cols};
-    }
+    HPC_INLINE Matrix reversed() const { return {{&(*this)(rows - 1, cols - 1), -row_step, -col_step}, rows, cols}; }
 
-    HPC_INLINE Strided<T> column(Index j) const { return {&(*this)(0, j), this->row_step}; }
-    HPC_INLINE Strided<T> row(Index i) const { return {&(*this)(i, 0), this->col_step}; }
+    HPC_INLINE Strided<T> column(Index j) const { return {&(*this)(0, j), row_step}; }
+    HPC_INLINE Strided<T> row(Index i) const { return {&(*this)(i, 0), col_step}; }
     HPC_INLINE bool empty() const { return rows == 0 || cols == 0; }
-    HPC_INLINE bool is_column_major() const { return this->row_step == 1; }
-    HPC_INLINE operator Matrix<const T>() const { return {{this->data, this->row_step, this->col_step}, rows, cols}; }
+    HPC_INLINE bool is_column_major() const { return row_step == 1; }
+    template <class Element>
+    requires std::is_convertible_v<T*, Element*> HPC_INLINE operator View<Element>() const {
+        return {data, row_step, col_step};
+    }
+    HPC_INLINE operator Matrix<const T>() const requires(!std::is_const_v<T>) {
+        return {{data, row_step, col_step}, rows, cols};
+    }
 };
 
 template <class T>

@@ -35,16 +35,28 @@ inline Range share(Range range, Index index, Index count, Index unit) {
     return {edge(index), edge(index + 1)};
 }
 
-// The same for the columns of a square matrix, so that each part holds an equal share of the band.
-inline Range share_of_band(Range cols, Band band, Index index, Index count, Index unit) {
-    const bool has_lower = band.below >= cols.size() - 1;
-    const bool has_upper = band.above >= cols.size() - 1;
-    if (has_lower == has_upper) return share(cols, index, count, unit);
+// The same for columns, so that each part holds an equal share of a triangle's or a trapezoid's elements in those rows.
+inline Range share_of_band(Range cols, Band band, Range rows, Index index, Index count, Index unit) {
+    const auto height = [&](Index j) { return double(max(band.rows_of({j, j + 1}).within(rows).size(), 0)); };
+    const double left = height(cols.begin);
+    const double right = height(cols.end - 1);
+    const bool is_narrow_band = band.below + band.above + 1 < rows.size();
+    if (left == right || is_narrow_band) return share(cols, index, count, unit);
+    // Where the heights stay full for a while, that part is a rectangle.
+    const double width = double(cols.size());
+    const double slope = std::fmin(magnitude(right - left), width);
+    const double low = std::fmin(left, right);
+    const double sloping_area = slope * (low + slope / 2);
+    const double total = sloping_area + (width - slope) * (low + slope);
+    const auto width_from_low_side = [&](double area) {
+        return area <= sloping_area ? std::sqrt(low * low + 2 * area) - low
+                                    : slope + (area - sloping_area) / (low + slope);
+    };
     const auto edge = [&](Index i) {
-        if (i == count) return cols.end;
-        const double area = double(i) / double(count);
-        const double fraction = has_upper ? std::sqrt(area) : 1 - std::sqrt(1 - area);
-        return min(cols.begin + (Index(fraction * double(cols.size())) + unit / 2) / unit * unit, cols.end);
+        if (i == 0 || i == count) return i == 0 ? cols.begin : cols.end;
+        const double area = total * double(i) / double(count);
+        const double offset = left < right ? width_from_low_side(area) : width - width_from_low_side(total - area);
+        return min(cols.begin + (Index(offset) + unit / 2) / unit * unit, cols.end);
     };
     return {edge(index), edge(index + 1)};
 }

@@ -15,6 +15,8 @@ inline Failure first_of(Failure earlier, Failure later) { return earlier != 0 ? 
 // The failure of a trailing part, as seen from the whole.
 inline Failure shifted(Failure failure, Index steps_before) { return failure != 0 ? steps_before + failure : 0; }
 
+inline const Crossovers& crossovers() { return dispatch.crossovers; }
+
 // A factorization is a chain of steps that each read what the last one wrote. Handing that from core to core costs
 // more than threads gain, unless the whole is long.
 class OneThreadIfShort {

@@ -25,7 +25,7 @@ template <class T>
 HPC_INLINE void multiply(const MatrixVector<T>& p, T beta) {
     if (p.rows.empty() || p.cols.empty()) return;
     if (!(beta == T(1))) level1::apply_beta((p.transpose ? p.cols : p.rows).size(), beta, p.y);
-    if (!(p.alpha == T(0))) multiply(MatrixVector<T>(p));
+    if (!(p.alpha == T(0))) multiply(p);
 }
 
 // The same for a view, one of whose steps is 1.

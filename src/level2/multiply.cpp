@@ -39,29 +39,40 @@ void sweep(const MatrixVector<T>& p, Directions go, Range rows, Range cols) {
     run_kernel(p, go, rows, p.a.band.cols_of(rows).within(cols), p.x.data + rows.begin, p.y.data + rows.begin);
 }
 
-// Calls part(product, i, chunks) for chunks that all add to the outputs of y. Each but the first has a y of its own,
-// and those are added in order at the end.
-template <class T, class Part>
-void sum_chunks(const MatrixVector<T>& p, Range outputs, Index chunks, Index cycles, Part part) {
-    const Index step = round_up(outputs.size(), 4 * cache_line / sizeof(T));
+// Calls part(product, i, chunks) for chunks that add to the outputs reach(i, chunks) of y. Each but the first has a y
+// of its own, and those are added in order at the end.
+template <class T, class Reach, class Part>
+void sum_chunks(const MatrixVector<T>& p, Range outputs, Index chunks, Index cycles, Reach reach, Part part) {
+    const Index step = round_up(outputs.size(), 4 * cache_line / sizeof(T)) + cache_line / sizeof(T);
     const Workspace partial((chunks - 1) * step * sizeof(T));
     if (partial.failed() || chunks == 1) return part(p, 0, 1);
-    Team(cycles, chunks).for_each(chunks, [p, part, outputs, chunks, step, sums = partial.as<T>()](Index i) {
+    const auto sum_of = [sums = partial.as<T>(), step, outputs](Index i) {
+        return sums + (i - 1) * step - outputs.begin;
+    };
+    Range reached[max_fixed_chunks];
+    const Team team(cycles, chunks);
+    team.for_each(chunks, [p, reach, part, chunks, sum_of, &reached](Index i) {
         MatrixVector<T> own = p;
         if (i > 0) {
-            own.y = {sums + (i - 1) * step - outputs.begin, 1};
-            level1::apply_beta(outputs.size(), T(0), own.y.from(outputs.begin));
+            reached[i] = reach(i, chunks);
+            own.y = {sum_of(i), 1};
+            if (!reached[i].empty()) level1::apply_beta(reached[i].size(), T(0), own.y.from(reached[i].begin));
         }
         part(own, i, chunks);
     });
-    for (Index i = 1; i < chunks; ++i)
-        level1::add(outputs.size(), partial.as<T>() + (i - 1) * step, p.y.from(outputs.begin));
+    // The sums are in other cores' caches.
+    constexpr Index remote_penalty = 4;
+    in_parallel(outputs, cache_line, remote_penalty * cycles_to_read<T>(chunks * outputs.size()), [&](Range some) {
+        for (Index i = 1; i < chunks; ++i)
+            if (const Range both = reached[i].within(some); !both.empty())
+                level1::add(both.size(), sum_of(i) + both.begin, p.y.from(both.begin));
+    });
 }
 
 // Partial sums stay a small share of the work, and within their memory.
 template <class T>
 Index affordable_chunks(Index outputs, Index terms) {
-    constexpr Index least_terms = 64;
+    constexpr Index least_terms = 30;
     return max(1, min(terms / least_terms, partial_sum_bytes / (outputs * Index{sizeof(T)})));
 }
 
@@ -80,9 +91,9 @@ template <class T>
     const Index chunks = fixed_chunks(cycles, affordable_chunks<T>(outputs.size(), terms.size()));
     if (outputs.size() >= wanted * least_outputs || chunks == 1 || !p.a.band.is_whole())
         return in_parallel(outputs, unit, cycles, [=](Range part) { window(p, part, terms); });
-    sum_chunks(p, outputs, chunks, cycles, [=](const MatrixVector<T>& own, Index i, Index count) {
-        window(own, outputs, share(terms, i, count, 16));
-    });
+    sum_chunks(
+        p, outputs, chunks, cycles, [=](Index, Index) { return outputs; },
+        [=](const MatrixVector<T>& own, Index i, Index count) { window(own, outputs, share(terms, i, count, 16)); });
 }
 
 }  // namespace
@@ -102,8 +113,12 @@ void multiply_mirrored(const MatrixVector<T>& p, T beta) {
     if (p.alpha == T(0)) return;
     const Band band = p.a.band;
     const bool lower = band.above == 0;
-    const auto part = [band](const MatrixVector<T>& own, Index i, Index count) {
-        const Range cols = count == 1 ? own.cols : share_of_band(own.cols, band, i, count, 8);
+    const auto cols_of = [band, all = p.cols](Index i, Index count) {
+        return count == 1 ? all : share_of_band(all, band, all, i, count, 8);
+    };
+    const auto reach = [=, all = p.rows](Index i, Index count) { return band.rows_of(cols_of(i, count)).within(all); };
+    const auto part = [band, cols_of](const MatrixVector<T>& own, Index i, Index count) {
+        const Range cols = cols_of(i, count);
         sweep(own, {true, true}, band.rows_of(cols).within(own.rows), cols);
         for (Index j = cols.begin; j < cols.end; ++j)
             own.y[j] = own.y[j] + real(own.a.column(j)[j]) * scaled(own.alpha, own.x[j]);
@@ -114,7 +129,7 @@ void multiply_mirrored(const MatrixVector<T>& p, T beta) {
     const Index elements = elements_in(band, p.rows, p.cols);
     const Index cycles = cycles_to_read<T>(elements + elements / 2);
     if (!worth_threads(cycles)) return part(off_diagonal, 0, 1);
-    sum_chunks(off_diagonal, p.rows, fixed_chunks(cycles, affordable_chunks<T>(n, elements / n)), cycles, part);
+    sum_chunks(off_diagonal, p.rows, fixed_chunks(cycles, affordable_chunks<T>(n, elements / n)), cycles, reach, part);
 }
 
 template void multiply(const MatrixVector<float>&);

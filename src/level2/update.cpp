@@ -36,7 +36,7 @@ void update(const OuterProduct<T>& p) {
     const Team team(cycles);
     const Index count = team.size();
     team.for_each(count, [p, rows, cols, count](Index i) {
-        if (p.n >= 8 * count) update_window(p, rows, share_of_band(cols, p.a.band, i, count, 1));
+        if (p.n >= 8 * count) update_window(p, rows, share_of_band(cols, p.a.band, rows, i, count, 1));
         else update_window(p, share(rows, i, count, 16), cols);
     });
 }

@@ -3,8 +3,8 @@
 
 #include "src/level1/update.hpp"
 #include "src/level2/level2.hpp"
-#include "src/level3/blocked.hpp"
 #include "src/level3/dots.hpp"
+#include "src/level3/shared_blocks.hpp"
 
 namespace hpc::level3 {
 namespace {
@@ -27,18 +27,17 @@ template <class T>
     const Index chunks = partial.failed() ? 1 : plan.depth_chunks;
     const Team team(plan.cycles);
     if (team.size() == 1 && chunks == 1) return multiply_cell(p, plan, p.whole());
-    const Grid grid = grid_for(p.band.is_whole() ? p.m() : p.m() / 2, p.n(), plan, ceil_div(team.size(), chunks));
-    const bool shares_a = plan.route == Route::blocks && plan.pack_a && chunks == 1 && grid.cols > 1 &&
-                          p.m() > 2 * plan.mc && p.band.is_whole();
-    if (shares_a && multiply_sharing_a(p, plan, team, grid)) return;
+    if (plan.route == Route::blocks && chunks == 1) return multiply_by_shared_blocks(p, plan, team);
 
+    const Index cells = ceil_div(team.pieces_for(plan.cycles, max(p.m(), p.n()) / streaming_elements<T>), chunks);
+    const Grid grid = grid_for(p.band.is_whole() ? p.m() : ceil_div(p.m(), 2), p.n(), plan, cells);
     const Index row_unit =
         p.a.form == Form::prepacked ? plan.mr : max(kernels<T>().products.lanes, cache_line / sizeof(T));
     const auto partial_c = [&](Index chunk) { return partial.as<T>() + (chunk - 1) * ld * p.n(); };
     team.for_each(chunks * grid.rows * grid.cols, [&](Index piece) {
         const Index chunk = piece / (grid.rows * grid.cols);
         Cell cell{{},
-                  share_of_band({0, p.n()}, p.band, piece / grid.rows % grid.cols, grid.cols, plan.nr),
+                  share_of_band({0, p.n()}, p.band, {0, p.m()}, piece / grid.rows % grid.cols, grid.cols, plan.nr),
                   share({0, p.k()}, chunk, chunks, 16)};
         const Range all_rows = p.band.rows_of(cell.cols).within({0, p.m()});
         cell.rows = share({all_rows.begin / row_unit * row_unit, all_rows.end}, piece % grid.rows, grid.rows, row_unit);

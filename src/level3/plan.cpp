@@ -9,9 +9,6 @@
 namespace hpc::level3 {
 namespace {
 
-// Up to this depth, a tile's loads and stores of C take a tenth of its time or more.
-constexpr Index shallow_depth = 32;
-
 template <class T>
 bool is_mirrored(const Operand<T>& operand) {
     return operand.form == Form::symmetric || operand.form == Form::hermitian;
@@ -140,8 +137,18 @@ Index most_cols_unpacked(const Product<T>& p, const Plan& plan) {
 template <class T>
 Plan starting_plan(const Product<T>& p) {
     const Blocks& sizes = blocks<T>();
-    return {Route::panels, must_pack_a(p), false,    false, p.k() <= shallow_depth, sizes.mr, sizes.nr,
-            sizes.kc,      sizes.mc,       sizes.nc, 1,     cycles_for(p)};
+    return {Route::panels,
+            must_pack_a(p),
+            false,
+            false,
+            p.k() <= dispatch.crossovers.shallow_depth,
+            sizes.mr,
+            sizes.nr,
+            sizes.kc,
+            sizes.mc,
+            sizes.nc,
+            1,
+            cycles_for(p)};
 }
 
 }  // namespace

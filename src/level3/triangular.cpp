@@ -64,6 +64,25 @@ template <class T>
                 [=, lower = a.lower](Range rows) { apply_to_strips(apply, args, lower, x.rows_in(rows)); });
 }
 
+template <class T>
+void recurse(Apply apply, T alpha, const Triangular<T>& a, const Matrix<T>& x, Range rows);
+
+// Threads that keep their own rows to the end never wait for each other, but each packs all of A. That pays once A is
+// small beside a thread's rows. Until then, they share each product.
+template <class T>
+bool share_rows(Apply apply, T alpha, const Triangular<T>& a, const Matrix<T>& x, Range rows) {
+    const Index cycles = cycles_to_multiply<T>(rows.size(), a.order(), a.order()) / 2;
+    if (!worth_threads(cycles)) return false;
+    const Team team(cycles);
+    const Index rows_each = rows.size() / team.size();
+    constexpr Index order_per_row = 6;
+    if (team.size() == 1 || rows_each < blocks<T>().mr || a.order() > order_per_row * rows_each) return false;
+    const Index pieces = team.pieces_for(cycles, rows.size() / a.order());
+    team.for_each(pieces,
+                  [&](Index i) { recurse(apply, alpha, a, x, share(rows, i, pieces, cache_line / sizeof(T))); });
+    return true;
+}
+
 // Two triangles and the rectangle between them, which is a gemm. Only `rows` of X are computed, but every choice is
 // made for all of them.
 template <class T>
@@ -72,6 +91,7 @@ void recurse(Apply apply, T alpha, const Triangular<T>& a, const Matrix<T>& x, R
     // With few rows the strips are short and slow, so more of the work is left to gemm.
     if (n <= (x.rows >= 2 * kernels<T>().products.lanes ? max_block_order : max_block_order / 4))
         return apply_diagonal_block(apply, alpha, a, x.rows_in(rows));
+    if (share_rows(apply, alpha, a, x, rows)) return;
     const Index middle = halve(n, 16);
     // The columns of `dependent` need those of `free`.
     const Range free = a.lower ? Range{middle, n} : Range{0, middle};
@@ -102,16 +122,6 @@ void apply_to_rows(Apply apply, T alpha, const Triangular<T>& a, Matrix<T> x, Ra
     const Index n = a.order();
     if (rows.empty() || n == 0) return;
     if (x.rows == 1) return apply_by_rows(apply, alpha, a, x);
-    // With enough rows for each, threads keep their own from start to end. Otherwise they share each step.
-    if (const Index cycles = cycles_to_multiply<T>(rows.size(), n, n) / 2;
-        n > max_block_order && worth_threads(cycles)) {
-        const Index least_rows = 2 * blocks<T>().mr;
-        if (const Team team(cycles); team.size() > 1 && rows.size() >= team.size() * least_rows) {
-            return team.for_each(team.size(), [&](Index i) {
-                recurse(apply, alpha, a, x, share(rows, i, team.size(), cache_line / sizeof(T)));
-            });
-        }
-    }
     recurse(apply, alpha, a, x, rows);
 }
 

@@ -18,6 +18,10 @@ Index cycles_to_multiply(Index m, Index n, Index k) {
     return bytes >> (__builtin_ctz(dispatch.vector_bytes) + 1);  // two multiply-adds in a cycle
 }
 
+// Shorter stretches of memory end before the hardware has got up to speed on them.
+template <class T>
+inline constexpr Index streaming_elements = (16 << 10) / sizeof(T);
+
 inline bool worth_threads(Index cycles) { return cycles >= 4 * Index{dispatch.tuning.costs.thread_cycles}; }
 
 }  // namespace hpc

@@ -30,6 +30,7 @@ struct Dispatch {
     Cpu cpu;
     Caches caches;
     Tuning tuning;
+    Crossovers crossovers;
     PerPrecision<Kernels> kernels;
 };
 

@@ -13,10 +13,6 @@ using std::memory_order_relaxed;
 
 // One run of a team, on its caller's stack. Member 0 is the caller.
 struct Job {
-    // The caller invites this many, and so does each worker that arrives, until all are invited. That wakes them as
-    // fast as a tree would, and one that is late holds up no branch.
-    static constexpr int invitations_each = 3;
-
     Team::Function function;
     const void* context;
     const Budget& budget;
@@ -73,7 +69,7 @@ void note_width(int members) {
 }
 
 void work_on_job(Seat& seat) {
-    if (seat.members > 1 + Job::invitations_each) seat.job->invite_some();
+    if (seat.members > 1 + invitations_each) seat.job->invite_some();
     {
         const Budget alone(1);
         Claims claims(seat.job, &seat);

@@ -85,11 +85,15 @@ public:
     }
 
     // How many pieces to cut even work into. A long share is cut further, so that fast cores take more than slow ones.
-    Index pieces_for(Index cycles) const {
+    // `most` bounds only that.
+    Index pieces_for(Index cycles, Index most) const {
         constexpr Index most_per_thread = 8;
         constexpr Index least_cycles_in_wakes = 200;
         const Index per_thread = cycles / size_ / (least_cycles_in_wakes * dispatch.tuning.costs.thread_cycles);
-        return size_ == 1 ? 1 : size_ * clamp(per_thread, 1, most_per_thread);
+        if (size_ == 1) return 1;
+        // Threads that will come back from a side task must find something left to take.
+        const Index least_per_thread = budget_->available() < size_ && worth_threads(cycles / size_ / 3) ? 3 : 1;
+        return size_ * clamp(min(per_thread, most / size_), least_per_thread, most_per_thread);
     }
 
     using Function = void (*)(const void* context, Claims& claims);
@@ -124,7 +128,8 @@ void in_parallel(Range range, Index unit, Index cycles, const Work& work) {
     if (!worth_threads(cycles)) return work(range);
     const Index units = ceil_div(range.size(), unit);
     const Team team(cycles, units);
-    const Index count = clamp(units, 1, team.pieces_for(cycles));
+    constexpr Index units_in_a_long_piece = 64;
+    const Index count = clamp(units, 1, team.pieces_for(cycles, units / units_in_a_long_piece));
     team.for_each(count, [=](Index piece) { work(share(range, piece, count, unit)); });
 }
 

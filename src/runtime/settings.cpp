@@ -116,8 +116,8 @@ ThreadSetting thread_setting() {
     return {0, nullptr};
 }
 
-bool verbose_setting() {
-    const Setting setting("HPCBLAS_VERBOSE");
+bool switch_setting(const char* variable) {
+    const Setting setting(variable);
     if (is_one_of(setting.text, {"1", "on", "yes", "true"})) return true;
     if (!means_off(setting.text)) setting.reject("expected 0 or 1");
     return false;

@@ -15,7 +15,7 @@ struct ThreadSetting {
 
 const KernelSet& kernel_set_setting(const Cpu& cpu);
 ThreadSetting thread_setting();
-bool verbose_setting();
+bool switch_setting(const char* variable);
 int strassen_setting();
 
 // Applies HPCBLAS_BLOCKS, wholly or not at all, and says whether it did.

@@ -29,6 +29,10 @@ void set_up() {
     });
     dispatch.tuning = find_tuning(dispatch.cpu.microarchitecture, set, dispatch.caches);
     dispatch.blocks_from_setting = apply_blocks_setting(dispatch.tuning.blocks);
+    if (switch_setting("HPCBLAS_SMALLEST_BLOCKS")) {
+        dispatch.crossovers = Crossovers::smallest();
+        dispatch.tuning.costs.thread_cycles /= 50;
+    }
     dispatch.strassen_levels = strassen_setting();
     dispatch.threads = thread_setting();
     pthread_atfork(InLoader::wait_before_fork, nullptr, [] {
@@ -47,7 +51,7 @@ void initialize() {
     pthread_once(&once, [] {
         const KeepErrno unchanged;
         set_up();
-        to_describe = verbose_setting();
+        to_describe = switch_setting("HPCBLAS_VERBOSE");
     });
     // Outside the once: counting cores opens hwloc, and no other caller should wait on the dynamic loader's lock.
     if (to_describe.load(std::memory_order_relaxed) && to_describe.exchange(false)) describe(stderr, "hpcblas: ");

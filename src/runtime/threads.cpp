@@ -22,7 +22,12 @@ ThreadLimit limit_of_process() {
     return {int(min(machine.cores, max_threads)), "one for each physical core in the affinity mask"};
 }
 
-Index paying_threads(Index cycles) { return Index(std::sqrt(double(cycles) / dispatch.tuning.costs.thread_cycles)); }
+// In units of what the first further thread costs.
+double work_of(Index cycles) { return double(cycles) / dispatch.tuning.costs.thread_cycles; }
+
+// Each thread needs twice that cost of work. With many, what counts is that the caller looks at each one's seat, for a
+// sixteenth of that cost, and then the square root balances the two.
+Index paying_threads(Index cycles) { return Index(std::fmin(work_of(cycles) / 2, std::sqrt(16 * work_of(cycles)))); }
 
 }  // namespace
 
@@ -48,7 +53,11 @@ int threads_for(Index cycles, int limit, int cpus) {
 }
 
 Index fixed_chunks(Index cycles, Index most) {
-    return Index(std::bit_floor(std::uint64_t(clamp(paying_threads(cycles), 1, min(most, max_fixed_chunks)))));
+    // Chunks cost something on one thread too, so there are fewer than the threads that would pay.
+    // There are 2 from 4 units of work, 16 from 112, and 64 from 1792.
+    const double work = work_of(cycles);
+    const auto wanted = Index(std::sqrt(work * (work < 112 ? 1 : 2.3)));
+    return Index(std::bit_floor(std::uint64_t(clamp(wanted, 1, min(most, max_fixed_chunks)))));
 }
 
 }  // namespace hpc

@@ -130,6 +130,8 @@ const Topology& provisional() {
 
 const Topology& topology() { return stage.load(std::memory_order_acquire) == Stage::read ? machine : read_topology(); }
 
+int cpus_if_known() { return stage.load(std::memory_order_acquire) == Stage::read ? machine.cpus : 0; }
+
 Place current_place() {
     if (stage.load(std::memory_order_acquire) != Stage::read || machine.cache_groups + machine.nodes == 2) return {};
     return places[machine.is_synthetic ? pretended_cpu.get() % machine.cpus : unsigned(sched_getcpu()) % max_cpus];

@@ -29,6 +29,9 @@ struct Topology {
 // gets the affinity mask alone.
 const Topology& topology();
 
+// 0 until it has been read.
+int cpus_if_known();
+
 // Where the calling thread runs now.
 Place current_place();
 

@@ -17,7 +17,7 @@ using BlocksFor = Blocks;
 
 // The constants of the cost model.
 struct Costs {
-    // Cycles that each further thread adds to a call. Work of W cycles is done soonest by sqrt(W / this) threads.
+    // Cycles that a second thread adds to a call.
     int thread_cycles;
     // B is packed for more rows of C than this, or than a sixteenth of it if B is transposed. With fewer, the copy
     // costs more than it saves.
@@ -32,6 +32,17 @@ struct Costs {
     int near_bytes;
     // The least order at which a level of Strassen's method pays.
     int strassen_order;
+};
+
+// The sizes at which routines change their method, other than those that have differed between CPUs.
+struct Crossovers {
+    int shallow_depth = 32;      // up to this k, a tile's loads and stores of C take a tenth of its time or more
+    int least_panel_cols = 128;  // a cache group's panel of B has A packed again, which a narrow one does not repay
+    int lu_by_panels = 192, cholesky_by_panels = 1200;  // orders
+    int narrowest_panel = 32, widest_panel = 256;       // even
+
+    // For tests, whose small matrices then take the paths of large ones.
+    static constexpr Crossovers smallest() { return {8, 4, 12, 12, 4, 8}; }
 };
 
 struct Tuning {

@@ -20,9 +20,7 @@ using enum State;
 using std::memory_order_acquire;
 using std::memory_order_relaxed;
 
-// Between calls, all idle workers together spin for this long and then sleep. During a call each does.
-constexpr Index spin_nanoseconds = 800'000;
-// But each spins for about as long as it would take to wake.
+// Between calls, each worker spins at least for about as long as it would take to wake.
 constexpr Index least_spin_nanoseconds = 50'000;
 // A worker that has slept this long ends, so that it cannot keep a process alive whose own threads have all ended.
 constexpr timespec retirement{5, 0};

@@ -13,6 +13,13 @@ namespace hpc {
 class Claims;
 struct Job;
 
+// Between calls, all idle workers together spin for this long and then sleep. During a call each does.
+inline constexpr Index spin_nanoseconds = 800'000;
+
+// A caller invites this many, and so does each worker that arrives, until all are invited. That wakes them as fast as a
+// tree would, and one that is late holds up no branch.
+inline constexpr int invitations_each = 3;
+
 // The holder of a seat moves it to `invited`, back from that, and to `awaited`. All other moves are the worker's.
 enum class State : std::uint32_t { absent, asleep, idle, invited, working, awaited };
 

@@ -1,6 +1,5 @@
 #include "src/runtime/workspace.hpp"
 
-#include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -14,22 +13,24 @@ namespace hpc {
 namespace {
 
 constexpr Index huge_page = 2 << 20;
+constexpr int slots_per_cpu = 3;  // a factorization's, a shared panel, and a thread's own blocks
 
 struct alignas(cache_line) Slot {
     std::atomic<bool> taken;
-    std::atomic<pthread_t> last_user;
+    std::atomic<int> node;          // of the thread that first touched its memory, from 1; 0 if it has none
+    std::atomic<pthread_t> holder;  // now, or last
     void* memory;
     Index bytes;
 };
 
-constinit Slot slots[2 * max_threads]{};
+constinit Slot slots[slots_per_cpu * max_threads]{};
+constinit PerThread first_choice;
 
-// Two for each CPU. More callers than that at once must map their own, so that a burst of them leaves little behind.
+// More callers than these at once must map their own, so that a burst of them leaves little behind.
 int slot_count() {
-    static constinit std::atomic<int> count = 0;
-    if (count.load(std::memory_order_relaxed) == 0)
-        count = 2 * int(clamp(sysconf(_SC_NPROCESSORS_CONF), 4, max_threads));
-    return count.load(std::memory_order_relaxed);
+    static constinit std::atomic<int> configured = 0;
+    if (configured.load(std::memory_order_relaxed) == 0) configured = int(sysconf(_SC_NPROCESSORS_CONF));
+    return slots_per_cpu * int(clamp(max(configured.load(std::memory_order_relaxed), cpus_if_known()), 4, max_threads));
 }
 
 // Huge pages keep a packed block within the TLB's reach, and spread it evenly over the sets of L2.
@@ -44,16 +45,22 @@ void* map(Index bytes) {
     return aligned;
 }
 
-// A thread prefers the slot that it had last, whose lines may still be in its cache.
-int take_slot() {
-    const pthread_t self = pthread_self();
+bool take(Slot& slot) {
+    return !slot.taken.load(std::memory_order_relaxed) && !slot.taken.exchange(true, std::memory_order_acquire);
+}
+
+// A thread prefers the slot that it had before, whose lines may still be in its cache, then others on its node, and
+// then an unused one.
+int take_slot(int node) {
     const int count = slot_count();
-    for (const bool only_own : {true, false}) {
-        for (int i = 0; i < count; ++i) {
-            Slot& slot = slots[i];
-            if (only_own && slot.last_user.load(std::memory_order_relaxed) != self) continue;
-            if (slot.taken.exchange(true, std::memory_order_acquire)) continue;
-            slot.last_user.store(self, std::memory_order_relaxed);
+    const pthread_t self = pthread_self();
+    const auto first = int(first_choice.get());
+    for (const int wanted : {node, 0, -1}) {
+        for (int step = 0; step < count; ++step) {
+            const int i = first + step - (first + step >= count ? count : 0);
+            if ((wanted >= 0 && slots[i].node.load(std::memory_order_relaxed) != wanted) || !take(slots[i])) continue;
+            slots[i].holder.store(self, std::memory_order_relaxed);
+            if (slots[first].holder.load(std::memory_order_relaxed) != self) first_choice.set(i);
             return i;
         }
     }
@@ -65,10 +72,12 @@ int take_slot() {
 bool Workspace::acquire(Index bytes) {
     const KeepErrno unchanged;
     bytes_ = round_up(bytes + 2 * margin, huge_page);
-    slot_ = take_slot();
+    const int node = current_place().node + 1;
+    slot_ = take_slot(node);
     if (slot_ < 0) return (memory_ = map(bytes_)) != nullptr;
     Slot& slot = slots[slot_];
-    if (slot.bytes < bytes_) {
+    if (slot.bytes < bytes_ || slot.node != node) {
+        slot.node = node;
         if (slot.memory != nullptr) munmap(slot.memory, slot.bytes);
         slot.memory = map(bytes_);
         slot.bytes = slot.memory != nullptr ? bytes_ : 0;

@@ -10,7 +10,7 @@ namespace test {
 struct Model {
     const char* name;
     void (*run)(Trial&);
-    int level;  // of the BLAS; 3 for the factorizations too
+    int level;  // of the BLAS; 3 for the simpler factorizations too, and 4 for the rest of LAPACK
 };
 
 inline void PrintTo(const Model& model, std::ostream* stream) { *stream << model.name; }

@@ -57,7 +57,15 @@ def exports(library):
 def repository_of_working_tree(folder):
     """So that uncommitted changes are tested too."""
     run("git", "init", "-q", "-b", "main", folder)
-    git = ["git", f"--git-dir={folder}/.git", f"--work-tree={ROOT}", "-c", "user.name=test", "-c", "user.email=test@localhost"]
+    git = [
+        "git",
+        f"--git-dir={folder}/.git",
+        f"--work-tree={ROOT}",
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test@localhost",
+    ]
     run(*git, "add", "-A")
     run(*git, "commit", "-qm", "The working tree")
     return folder

@@ -55,4 +55,7 @@ def check_stands_aside(program, expected, reason, env=None):
 def check_threadpoolctl_limits(python, env=None, preload=True):
     """OpenBLAS's own count is 2, and hpcblas's must come back to 3."""
     counts = {"OPENBLAS_NUM_THREADS": 2, "HPCBLAS_NUM_THREADS": 3}
-    assert run(*[COMMAND, "run"] * preload, python, "-c", LIMITED_SCRIPT, env=counts | (env or {})).stdout == "1 False\n3 True\n"
+    assert (
+        run(*[COMMAND, "run"] * preload, python, "-c", LIMITED_SCRIPT, env=counts | (env or {})).stdout
+        == "1 False\n3 True\n"
+    )

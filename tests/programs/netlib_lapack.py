@@ -3,11 +3,15 @@
 import re
 import resource
 
-from harness import COMMAND, SYSTEM, run, served
+from harness import BUILD, COMMAND, SYSTEM, run, served
 
 TESTERS = SYSTEM / "lapack"
+AS_BOTH = {"LD_LIBRARY_PATH": BUILD / "aliases"}
+SMALLEST_BLOCKS = {"HPCBLAS_SMALLEST_BLOCKS": 1, "HPCBLAS_NUM_THREADS": 2}
 HARMLESS = re.compile(r"\d+ out of +\d+ tests failed")
-COMPLAINT = re.compile(r"failed|Failure in|\*\*\*|error messages recorded|INFO ?=|(?:ratio|test ?\(? *\d*\)?|result +\d+) *(?:=|is)\s*\S*\d")
+COMPLAINT = re.compile(
+    r"failed|Failure in|\*\*\*|error messages recorded|INFO ?=|(?:ratio|test ?\(? *\d*\)?|result +\d+) *(?:=|is)\s*\S*\d"
+)
 
 
 def run_tester(program, data, env, folder, edit=lambda text: text):

@@ -19,12 +19,15 @@ def test_it_exports_all_of_netlib_in_every_spelling():
 def test_it_exports_only_public_names():
     headers = [*(ROOT / "include").rglob("*.h"), BUILD / "generated/include/hpcblas/ilp64.h"]
     declared = set(re.findall(r"(\w+)\(", "".join(header.read_text() for header in headers)))
-    netlib = set().union(*(exports(SYSTEM / name) for name in ("lapack/liblapack.so.3", "liblapacke.so.3", "libtmglib.so.3")))
+    netlib = set().union(
+        *(exports(SYSTEM / name) for name in ("lapack/liblapack.so.3", "liblapacke.so.3", "libtmglib.so.3"))
+    )
     plain = {re.sub(r"^scipy_|64_$", "", name) for name in exports(LIBRARY)} - netlib
-    fortran_controls = {
-        f"openblas_{name}_" for name in ("get_num_threads", "get_num_procs", "get_parallel")
-    }
-    assert plain - declared == {"CBLAS_CallFromC", "RowMajorStrg", "openblas_thread_timeout", "goto_get_num_procs"} | fortran_controls
+    fortran_controls = {f"openblas_{name}_" for name in ("get_num_threads", "get_num_procs", "get_parallel")}
+    assert (
+        plain - declared
+        == {"CBLAS_CallFromC", "RowMajorStrg", "openblas_thread_timeout", "goto_get_num_procs"} | fortran_controls
+    )
 
 
 def test_it_is_small_and_needs_only_libc_and_libm(tmp_path):

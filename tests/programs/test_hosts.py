@@ -63,6 +63,8 @@ for call in (lambda: lite.dorgqr(1, 1, 1, a, 0, a, a, 0, 0), lambda: process.dpo
 
 
 def test_a_handler_can_be_installed_as_in_openblas(tmp_path):
-    source = HANDLER.replace("xerbla_", "handle") + BAD_CALLS.replace("    dgemm_", "openblas_set_xerbla(handle); dgemm_")
+    source = HANDLER.replace("xerbla_", "handle") + BAD_CALLS.replace(
+        "    dgemm_", "openblas_set_xerbla(handle); dgemm_"
+    )
     done = run(build(tmp_path, source, LIBRARY))
     assert (done.stdout, done.stderr) == ("own DGEMM 8\nown DGEMV 8\nalive 4\n", "")

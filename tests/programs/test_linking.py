@@ -4,7 +4,19 @@ import re
 import shutil
 
 import pytest
-from harness import BUILD, LIBRARY, OVER_OPENBLAS, PRELOADED, PYTHON, ROOT, SYSTEM, compile_c, exports, run, served_under_profile
+from harness import (
+    BUILD,
+    LIBRARY,
+    OVER_OPENBLAS,
+    PRELOADED,
+    PYTHON,
+    ROOT,
+    SYSTEM,
+    compile_c,
+    exports,
+    run,
+    served_under_profile,
+)
 
 COMPANION = "hpcblas-netlib-lapack.so"
 # dgeev is Netlib's, and calls our BLAS.
@@ -42,9 +54,13 @@ def test_every_symbol_of_netlibs_lapack_and_lapacke_is_exported():
 
 @pytest.mark.parametrize("static", [False, True])
 def test_a_lapacke_program_needs_nothing_else(static, prefix, tmp_path):
-    options = ["-static", *flags(prefix, "--cflags", "--libs", "--static")] if static else flags(prefix, "--cflags", "--libs")
+    options = (
+        ["-static", *flags(prefix, "--cflags", "--libs", "--static")] if static else flags(prefix, "--cflags", "--libs")
+    )
     program = tmp_path / "program"
-    headers = run("cc", "-H", "-Werror", "-xc", "-", "-o", program, *options, f"-Wl,-rpath,{prefix}/lib", input=PROGRAM).stderr
+    headers = run(
+        "cc", "-H", "-Werror", "-xc", "-", "-o", program, *options, f"-Wl,-rpath,{prefix}/lib", input=PROGRAM
+    ).stderr
     assert re.search(rf"{prefix}\S*/lapacke.h", headers)
     assert run(program).stdout == ANSWER
     if not static:
@@ -55,12 +71,17 @@ def test_a_lapacke_program_needs_nothing_else(static, prefix, tmp_path):
 
 def test_the_companion_needs_no_fortran_runtime_and_cannot_stop_the_process():
     assert set(re.findall(r"NEEDED.*\[(.*)\]", run("readelf", "-d", BUILD / COMPANION).stdout)) == {
-        "libhpcblas.so.0", "libm.so.6", "libc.so.6"}
+        "libhpcblas.so.0",
+        "libm.so.6",
+        "libc.so.6",
+    }
     assert not re.search(r" U (abort|_?exit|_gfortran\w+)\b", run("nm", "-D", BUILD / COMPANION).stdout)
 
 
 def test_it_is_loaded_only_when_needed_and_is_safe_from_many_threads_and_after_fork(tmp_path):
-    source = CALLER + """
+    source = (
+        CALLER
+        + """
     #include <pthread.h>
     #include <stdio.h>
     #include <stdlib.h>
@@ -85,6 +106,7 @@ def test_it_is_loaded_only_when_needed_and_is_safe_from_many_threads_and_after_f
         return status != 0;
     }
     """
+    )
     program = compile_c(tmp_path / "program", source, LIBRARY)
     run(program)
     for microseconds in range(0, 4000, 200):
@@ -137,7 +159,9 @@ def test_a_preload_keeps_the_hosts_own_lapack(tmp_path):
 
 
 def test_numpy_keeps_its_lapack_and_the_profile_says_so():
-    script = "import numpy; numpy.linalg.eig(numpy.random.rand(99, 99)); print('netlib' in open('/proc/self/maps').read())"
+    script = (
+        "import numpy; numpy.linalg.eig(numpy.random.rand(99, 99)); print('netlib' in open('/proc/self/maps').read())"
+    )
     done = run(BUILD / "hpcblas", "run", "--profile", PYTHON, "-c", script, env=OVER_OPENBLAS)
     assert done.stdout == "False\n"
     assert re.search(r"served \d+% of the run", done.stderr)
@@ -145,7 +169,9 @@ def test_numpy_keeps_its_lapack_and_the_profile_says_so():
 
 
 def test_a_routine_that_dlsym_finds_works():
-    script = "from ctypes import *; f = CDLL(None).LAPACKE_dlapy2; f.restype = c_double; print(f(c_double(3), c_double(4)))"
+    script = (
+        "from ctypes import *; f = CDLL(None).LAPACKE_dlapy2; f.restype = c_double; print(f(c_double(3), c_double(4)))"
+    )
     assert served_under_profile(PYTHON, "-c", script)[0] == "5.0\n"
 
 
@@ -163,7 +189,15 @@ with threadpoolctl.threadpool_limits(1):
 
 
 def test_the_build_says_what_to_install(tmp_path):
-    options = ["-S", ROOT, "-B", tmp_path, "-DBUILD_TESTING=OFF", "-DCMAKE_FIND_ROOT_PATH=/nowhere", "-DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY"]
+    options = [
+        "-S",
+        ROOT,
+        "-B",
+        tmp_path,
+        "-DBUILD_TESTING=OFF",
+        "-DCMAKE_FIND_ROOT_PATH=/nowhere",
+        "-DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY",
+    ]
     message = " ".join(run("cmake", *options, status=1).stderr.split())
     assert "install liblapack-dev and liblapacke-dev" in message
     assert "-DHPCBLAS_LAPACK=OFF" in message

@@ -13,6 +13,7 @@ public:
     ~Retuned() {
         hpc::dispatch.tuning = tuning_;
         hpc::dispatch.caches = caches_;
+        hpc::dispatch.crossovers = {};
         hpcblas_set_num_threads_local(previous_threads_);
     }
     Retuned(const Retuned&) = delete;
@@ -23,6 +24,7 @@ public:
     // Small problems then take the paths that large ones do.
     static void shrink_the_machine() {
         make_threads_cheap();
+        hpc::dispatch.crossovers = hpc::Crossovers::smallest();
         hpc::dispatch.caches.level2 = 4096;
         hpc::dispatch.tuning.costs.pack_a_cols = 9;
         hpc::dispatch.tuning.costs.pack_b_rows = 50;

@@ -1,7 +1,7 @@
-// Cholesky's factorization, by halves. An upper triangle is the lower one of the transposed view.
+// Cholesky's factorization, by panels and by halves. An upper triangle is the lower one of the transposed view.
 #pragma once
 
-#include "src/lapack/policy.hpp"
+#include "src/lapack/look_ahead.hpp"
 #include "src/level3/triangular.hpp"
 
 namespace hpc::lapack {
@@ -17,11 +17,35 @@ Failure factor_cholesky_by_halves(Matrix<T> a) {
     return shifted(factor_cholesky_by_halves(a.trailing(done)), done);
 }
 
+template <class T>
+Failure factor_cholesky_by_panels(Matrix<T> a, Index cycles) {
+    Failure failure = 0;
+    const auto factor = [&](Range panel) {
+        const Matrix<T> corner = a.block(panel, panel);
+        failure = shifted(factor_cholesky_by_halves(corner), panel.begin);
+        if (failure != 0) return false;
+        level3::apply_right(Apply::inverse, 1, lower_of(corner).adjoint(), a.cols_in(panel).below(panel.end));
+        return true;
+    };
+    const auto update = [&](Range panel, Range cols) {
+        const Matrix<T> l = a.cols_in(panel).below(cols.begin);
+        level3::multiply(-1, l, level3::adjoint(l.above(cols.size())), 1, a.cols_in(cols).below(cols.begin),
+                         lower_triangle);
+    };
+    // The update is of a triangle, so a panel is twice as tall as the mean of its columns.
+    factor_by_panels({.steps = a.rows, .cols = a.rows, .width = panel_width(a.rows), .cycles = cycles, .panel_cost = 6},
+                     factor, update);
+    return failure;
+}
+
 // Fails at the first leading minor that is not positive.
 template <class T>
 Failure factor_cholesky(Matrix<T> a, bool lower) {
-    const OneThreadIfShort serial(cycles_to_multiply<T>(a.rows, a.rows, a.rows) / 6);
-    return factor_cholesky_by_halves(lower ? a : a.transposed());
+    const Index cycles = cycles_to_multiply<T>(a.rows, a.rows, a.rows) / 6;
+    const OneThreadIfShort serial(cycles);
+    if (!lower) a = a.transposed();
+    return a.rows < crossovers().cholesky_by_panels ? factor_cholesky_by_halves(a)
+                                                    : factor_cholesky_by_panels(a, cycles);
 }
 
 template <class T>

@@ -1,8 +1,9 @@
-// LU with partial pivoting, by halves (Toledo, 1997) within panels.
+// LU with partial pivoting: by panels, and by halves (Toledo, 1997) within each.
 #pragma once
 
+#include "src/lapack/look_ahead.hpp"
+#include "src/lapack/lu/leaf.hpp"
 #include "src/lapack/lu/pivots.hpp"
-#include "src/lapack/policy.hpp"
 #include "src/level3/triangular.hpp"
 
 namespace hpc::lapack {
@@ -15,73 +16,50 @@ public:
 
     // Factors columns that are up to date with all those before them.
     Failure factor(Range cols) const {
-        const Index height = a_.rows - cols.begin;
-        const bool is_tiny = height * cols.size() <= tiny_elements && cols.size() <= max_panel_cols;
-        if (cols.size() <= leaf_cols || is_tiny) return factor_leaf(cols);
-        const Index middle = cols.begin + min(halve(cols.size(), leaf_cols), height);
+        const Matrix<T> panel = a_.cols_in(cols).below(cols.begin);
+        const bool is_tiny = panel.rows * panel.cols <= tiny_elements && panel.cols <= max_panel_cols;
+        if (panel.cols <= leaf_cols || is_tiny) {
+            Index rows[max_panel_cols];
+            const Failure failure = factor_leaf(panel, rows);
+            for (Index j = 0; j < min(panel.cols, panel.rows); ++j)
+                pivots_[cols.begin + j] = Int(cols.begin + rows[j] + 1);
+            return shifted(failure, cols.begin);
+        }
+        const Index middle = cols.begin + min(halve(panel.cols, leaf_cols), panel.rows);
         const Range left{cols.begin, middle};
         const Range right{middle, cols.end};
         const Failure failure = factor(left);
-        update(left, right, right);
+        update(left, right);
         if (middle == a_.rows) return failure;
         const Failure later = factor(right);
         swap(right.within({0, a_.rows}), left);
         return first_of(failure, later);
     }
 
-    // Panel by panel, with look-ahead: while the others update the columns further right, one thread updates the next
-    // panel and factors it. Each thread stays on much the same columns from step to step.
-    Failure factor_by_panels(Index width, const Team& team) const {
-        const Index n = a_.cols;
-        const Index steps = min(a_.rows, n);
-        Failure failure = factor({0, width});
-        for (const Range panel : Steps({0, steps}, width)) {
-            const Range next{panel.end, min(panel.end + width, steps)};
-            const Range trailing{panel.end, n};
-            // Factoring a panel takes about as long as updating as many columns.
-            const Range load{trailing.begin - next.size(), n};
-            team.for_each(team.size(), [&](Index i) {
-                Range own = share(load, i, team.size(), 2).within({next.end, n});
-                if (i == 0) own = {next.begin, max(own.end, next.end)};
-                if (!own.empty()) update(panel, trailing, own);
-                if (i == 0 && !next.empty()) failure = first_of(failure, factor(next));
-            });
-        }
-        team.for_each(ceil_div(steps, width), [&](Index i) {
-            swap({min((i + 1) * width, steps), steps}, {i * width, min((i + 1) * width, steps)});
+    // Brings columns up to date with a factored panel.
+    void update(Range panel, Range cols) const {
+        const Triangular<T> l = unit_lower_of(a_.block(panel, panel));
+        const Matrix<T> top = a_.block(panel, cols);
+        const Matrix<T> below = a_.below(panel.end);
+        const Index cycles = cycles_to_multiply<T>(top.rows, top.rows, top.cols) / 2 + cycles_to_swap(panel, top.cols);
+        in_parallel({0, top.cols}, kernels<T>().products.lanes, cycles, [&](Range some) {
+            swap(panel, {cols.begin + some.begin, cols.begin + some.end});
+            level3::apply_to_rows<T>(Apply::inverse, 1, l.transposed(), top.transposed(), some);
         });
-        return failure;
+        level3::multiply(-1, below.cols_in(panel), top, 1, below.cols_in(cols));
     }
+
+    void swap(Range rows, Range cols) const { swap_rows<T, Int>(a_.cols_in(cols), rows, {pivots_, 1}); }
 
 private:
     static constexpr Index leaf_cols = 8;
     static constexpr Index tiny_elements = 400;  // fewer than would repay a call into level 3
 
-    Failure factor_leaf(Range cols) const {
-        const Index first = cols.begin;
-        Index rows[max_panel_cols];
-        const Failure failure =
-            kernels<T>().factors.lu(a_.rows - first, cols.size(), &a_(first, first), a_.col_step, rows);
-        for (Index j = first; j < min(cols.end, a_.rows); ++j) pivots_[j] = Int(first + rows[j - first] + 1);
-        return shifted(failure, first);
-    }
-
-    void swap(Range rows, Range cols) const { swap_rows<T, Int>(a_.cols_in(cols), rows, {pivots_, 1}); }
-
-    // Brings `some` of the columns up to date with a factored panel, with bits that do not depend on which.
-    void update(Range panel, Range cols, Range some) const {
-        const Matrix<T> top = a_.block(panel, cols).transposed();
-        const Matrix<T> below = a_.below(panel.end);
-        const Range part{some.begin - cols.begin, some.end - cols.begin};
-        swap(panel, some);
-        level3::apply_to_rows<T>(Apply::inverse, 1, unit_lower_of(a_.block(panel, panel)).transposed(), top, part);
-        level3::multiply_part<T>({-1, below.cols_in(panel), top, 1, below.cols_in(cols)}, {0, below.rows}, part);
-    }
-
     Matrix<T> a_;
     Int* pivots_;
 };
 
+// Fails at the first pivot that is exactly zero, but factors all the same.
 template <class T, class Int>
 Failure factor_lu(Matrix<T> a, Int* pivots) {
     if (a.empty()) return 0;
@@ -90,13 +68,22 @@ Failure factor_lu(Matrix<T> a, Int* pivots) {
     const Index cycles = cycles_to_multiply<T>(a.rows, a.cols, order) / 3;
     const OneThreadIfShort serial(cycles);
     // A small or a tall matrix is nearly all panel, so its threads do better inside the recursion.
-    constexpr Index least_order = 192;
     constexpr Index tall_ratio = 4;
-    if (order < least_order || a.rows > tall_ratio * a.cols) return lu.factor({0, a.cols});
-    // Narrow panels make slow updates, and wide ones leave threads idle at the start and the end.
-    constexpr Index panels = 10;
-    constexpr Range widths{32, 256};
-    return lu.factor_by_panels(clamp(round_up(order / panels, 16), widths.begin, widths.end), Team(cycles));
+    if (order < crossovers().lu_by_panels || a.rows > tall_ratio * a.cols) return lu.factor({0, a.cols});
+
+    const Index width = panel_width(order);
+    Failure failure = 0;
+    factor_by_panels(
+        {.steps = order, .cols = a.cols, .width = width, .cycles = cycles, .panel_cost = 4},
+        [&](Range panel) { return failure = first_of(failure, lu.factor(panel)), true; },
+        [&](Range panel, Range cols) { lu.update(panel, cols); });
+    // Each column still lacks the exchanges of the later panels.
+    const Team team(cycles_to_swap({0, order}, order / 2));
+    const Index group = width / 2;
+    team.for_each(ceil_div(order, group), [&](Index i) {
+        lu.swap({min((i / 2 + 1) * width, order), order}, {i * group, min((i + 1) * group, order)});
+    });
+    return failure;
 }
 
 }  // namespace hpc::lapack

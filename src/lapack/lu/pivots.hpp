@@ -8,6 +8,11 @@
 
 namespace hpc::lapack {
 
+inline Index cycles_to_swap(Range rows, Index cols) {
+    constexpr Index cycles_per_exchange = 2;
+    return cycles_per_exchange * rows.size() * cols;
+}
+
 // Exchanges each row i of `rows` with row pivots[i] - 1, first to last or last to first.
 template <class T, class Int>
 void swap_rows(Matrix<T> a, Range rows, Strided<const Int> pivots, bool forwards = true) {
@@ -24,8 +29,7 @@ void swap_rows(Matrix<T> a, Range rows, Strided<const Int> pivots, bool forwards
             }
         }
     };
-    constexpr Index cycles_per_exchange = 2;
-    in_parallel({0, a.cols}, 4, cycles_per_exchange * a.cols * rows.size(), [=](Range cols) {
+    in_parallel({0, a.cols}, 4, cycles_to_swap(rows, a.cols), [=](Range cols) {
         Index j = cols.begin;
         for (; j + 4 <= cols.end; j += 4) swap_in.template operator()<4>(&a(0, j));
         for (; j < cols.end; ++j) swap_in.template operator()<1>(&a(0, j));

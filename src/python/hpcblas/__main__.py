@@ -1,7 +1,7 @@
 """usage: python -m hpcblas SCRIPT [ARGUMENT...]   runs a script, or -m MODULE, with hpcblas under it
-       python -m hpcblas enable                 serves every later Python of this environment
-       python -m hpcblas disable                undoes that
-       python -m hpcblas info | run | tune      as the hpcblas command
+python -m hpcblas enable                 serves every later Python of this environment
+python -m hpcblas disable                undoes that
+python -m hpcblas info | run | tune      as the hpcblas command
 """
 
 from __future__ import annotations

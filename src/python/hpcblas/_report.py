@@ -6,7 +6,8 @@ import ctypes
 import itertools
 import sys
 import time
-from typing import Callable, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 from ._library import library, text
 
@@ -68,7 +69,9 @@ class Profile:
     def __repr__(self) -> str:
         lines = [f"{'routine':<22} {'calls':>12} {'seconds':>11} {'GFLOP/s':>9}"]
         for name, row in self.routines.items():
-            lines.append(f"{name:<22} {row.calls:12} {row.seconds:11.6f} {row.flops / max(row.seconds, 1e-9) / 1e9:9.2f}")
+            lines.append(
+                f"{name:<22} {row.calls:12} {row.seconds:11.6f} {row.flops / max(row.seconds, 1e-9) / 1e9:9.2f}"
+            )
         lines.append(f"served {self.share:.0%} of {self.seconds:.3f} s")
         if self.other_libraries:
             lines.append("Time in a LAPACK routine that is not hpcblas's is not listed. These are loaded too:")

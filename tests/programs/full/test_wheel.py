@@ -53,7 +53,10 @@ def test_too_late(python):
 def test_a_script_needs_no_edit(python, tmp_path):
     (tmp_path / "helper.py").write_text(SERVED)
     (tmp_path / "a b.py").write_text("import helper, sys; print(__name__, sys.argv[1:]); sys.exit(3)")
-    assert run(python, "-m", "hpcblas", tmp_path / "a b.py", "-h", "$x", status=3).stdout == BOTH + "__main__ ['-h', '$x']\n"
+    assert (
+        run(python, "-m", "hpcblas", tmp_path / "a b.py", "-h", "$x", status=3).stdout
+        == BOTH + "__main__ ['-h', '$x']\n"
+    )
     assert 'no script or command "frob"' in run(python, "-m", "hpcblas", "frob", status=2).stderr
     report = run(python.with_name("hpcblas"), "run", "--profile", python, "-c", f"import hpcblas; {SERVED}")
     assert (report.stdout, served(report.stderr)["dgemm"]) == (BOTH, 2)

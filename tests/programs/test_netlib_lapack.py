@@ -1,0 +1,21 @@
+"""A quick cut of Netlib's LAPACK testers, with hpcblas as both BLAS and LAPACK. All of them are in full/."""
+
+import re
+
+import pytest
+from netlib_lapack import AS_BOTH, SMALLEST_BLOCKS, run_tester
+
+
+@pytest.mark.parametrize("precision", "dc")
+def test_linear_equations(precision, tmp_path):
+    def cut(text):
+        text = re.sub(
+            r"^\d+( +Number of values of [MN])\n.*(Values of [MN] )", r"3\1\n0 2 21 \2", text, flags=re.MULTILINE
+        )
+        return re.sub(r"^[DC](?!GE|PO|TR)[A-Z0-9]{2}( +\d.*)?\n", "", text, flags=re.MULTILINE)
+
+    complaints, calls = run_tester(
+        f"xlintst{precision}", f"{precision}test.in", AS_BOTH | SMALLEST_BLOCKS, tmp_path, cut
+    )
+    assert complaints == []
+    assert {precision + name for name in ("getrf", "potrf", "trtri", "gemm")} <= calls.keys()
