@@ -19,3 +19,7 @@ set_target_properties(scaling PROPERTIES ENABLE_EXPORTS ON)
 add_executable(anatomy anatomy.cpp)
 target_link_libraries(anatomy PRIVATE peak hpcblas_static)
 target_compile_options(anatomy PRIVATE -O3)
+
+add_executable(row row.cpp ${objects})
+target_link_libraries(row PRIVATE cases -pthread)
+set_target_properties(row PROPERTIES ENABLE_EXPORTS ON)

@@ -5,12 +5,15 @@ from collections.abc import Callable
 
 import numpy as np
 import scipy.linalg
+from sklearn.decomposition import PCA
+from sklearn.linear_model import Ridge
 
 random = np.random.default_rng(1)
 square, other = random.standard_normal((2, 1000, 1000))
 medium = random.standard_normal((500, 500))
 tall = random.standard_normal((20000, 50))
 stack = random.standard_normal((2000, 16, 16))
+table = random.standard_normal((4000, 400))
 vector = random.standard_normal(1000)
 definite = square @ square.T + 1000 * np.eye(1000)
 triangle = np.linalg.cholesky(definite)
@@ -32,6 +35,8 @@ CASES: dict[str, Callable[[], object]] = {
     "eigh": lambda: np.linalg.eigh(symmetric),
     "svd": lambda: np.linalg.svd(medium),
     "lstsq": lambda: np.linalg.lstsq(tall, tall[:, 0] + 1, rcond=None),
+    "PCA": lambda: PCA(svd_solver="full").fit(table),
+    "ridge regression": lambda: Ridge().fit(table, table[:, 0] + 1),
 }
 
 if __name__ == "__main__":

@@ -95,7 +95,8 @@ def hunt(report: Report) -> None:
     )
     under = {limit: sum(ratio < limit for ratio in ratios.values()) / len(cases) for limit in (0.95, 0.85)}
     print(
-        f"{len(cases)} calls: mean {geometric_mean(ratios.values()):.2f}, {under[0.95]:.1%} under 0.95, {under[0.85]:.1%} under 0.85"
+        f"{len(cases)} calls: mean {geometric_mean(ratios.values()):.2f}, "
+        f"{under[0.95]:.1%} under 0.95, {under[0.85]:.1%} under 0.85"
     )
     (report.build / "hunt.txt").write_text(
         "".join(f"{ratios[case]:.2f}\t{case}\n" for case in sorted(cases, key=ratios.__getitem__))

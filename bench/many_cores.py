@@ -8,7 +8,7 @@ CORES = [1, 2, 4, 8, 16, 32, 47, 64, 128]
 MODELLED = {
     "products": ["dgemm NN 8000 8000 384", "dgemm NN 6000", "dsyrk LN 6000", "dtrsm LLNN 6000"],
     "LU and Cholesky": ["dgetrf 2000", "dgetrf 4000", "dgetrf 8000", "dgetrf 100000 128", "dpotrf L 4000"],
-    "symv": ["dsymv L 1000", "dsymv L 4000"],
+    "QR and symv": ["dgeqrf 8000", "dgeqrf 200000 64", "dsymv L 1000", "dsymv L 4000"],
 }
 MEASURED = [
     "dgemm NN 4000",

@@ -15,7 +15,7 @@ from many_cores import scaling, threads
 
 # Without the cache size, those kernels crash on some newer CPUs.
 HASWELL = "OPENBLAS_CORETYPE=Haswell@OPENBLAS_L2_SIZE=512"
-SUITES = ["gemm-large", "gemm-small", "gemm-shapes", "level3", "level2", "level1", "factor"]
+SUITES = ["gemm-large", "gemm-small", "gemm-shapes", "level3", "level2", "level1", "factor", "solvers", "qr", "eigen", "svd"]
 
 
 def peers(report: Report) -> None:
@@ -206,6 +206,11 @@ def extras(report: Report) -> None:
     axis.set(xlabel="speed ratio to plain gemm, or to the textbook loop", xlim=1)
 
 
+def row(report: Report) -> None:
+    """Measures this CPU's block sizes and costs, and prints its row for src/runtime/tuning.cpp."""
+    print(output(report.build / "bench/row"), end="")
+
+
 MEASUREMENTS: list[Callable[[Report], None]] = [
     peers,
     hunt,
@@ -220,6 +225,7 @@ MEASUREMENTS: list[Callable[[Report], None]] = [
     traffic,
     strassen,
     extras,
+    row,
 ]
 
 if __name__ == "__main__":
@@ -232,4 +238,5 @@ if __name__ == "__main__":
     plt.switch_backend("Agg")
     chosen = Report(options.build, options.name)
     by_name[options.name](chosen)
-    chosen.save()
+    if plt.get_fignums():
+        chosen.save()

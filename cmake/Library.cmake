@@ -39,7 +39,7 @@ endfunction()
 # The same kernel sources, compiled with the flags that follow the name.
 function(add_kernel_set name)
   add_objects(hpcblas_${name} kernels/products.cpp kernels/triangles.cpp kernels/columns.cpp kernels/vectors.cpp
-              kernels/factors.cpp kernels/kernel_set.cpp)
+              kernels/factors.cpp kernels/reflectors.cpp kernels/spectra.cpp kernels/kernel_set.cpp)
   target_compile_definitions(hpcblas_${name} PRIVATE HPC_ISA=${name} HPC_ISA_NAME="${name}"
                              HPC_ISA_HEADER="kernels/simd/${name}.hpp")
   target_compile_options(hpcblas_${name} PRIVATE ${ARGN})

@@ -238,6 +238,67 @@ struct FactorKernels {
     Index (*cholesky)(Index n, View<T> a);
 };
 
+// ---- Reflectors
+
+// C = (I - tau v v') C, where the first element of v is taken as 1.
+template <class T>
+struct Reflection {
+    Index length, count;  // C's rows and columns
+    Strided<const T> v;
+    bool conjugate;  // v
+    T tau;
+    T* c;
+    Index step;  // between C's columns or its rows, whichever are contiguous
+};
+
+// A -= v w' + w v', and then y = A u, on the trailing part `span` of a Hermitian matrix. A has its lower triangle, and
+// whole squares of a cache line's order on its diagonal. Everything is aligned and padded to that order with zeros, and
+// u is zero before the span. y needs twice the room.
+template <class T>
+struct SymmetricStep {
+    Range span;
+    T* a;
+    Index step;
+    const T *v, *w, *u;
+    T* y;
+};
+
+template <class T>
+struct ReflectorKernels {
+    void (*reflect_columns)(const Reflection<T>&);  // for a contiguous v
+    void (*reflect_rows)(const Reflection<T>&);
+    void (*update_and_multiply)(const SymmetricStep<T>&);
+};
+
+// ---- Eigenvalues and singular values
+
+// A number near a pole, kept so that its distance from each pole is accurate: origin + shift, or origin^2 + shift if
+// the poles are to be squared.
+struct Root {
+    double origin, shift;
+    bool squared;
+};
+
+// Of z^2 / (pole - root), and its derivative, over the poles before a split and from there on.
+struct SecularSums {
+    double left, left_slope, right, right_slope;
+};
+
+inline constexpr int bisection_width = 32;
+
+struct SpectrumKernels {
+    SecularSums (*secular_sums)(Index n, Index split, const double* poles, const double* z, const Root& root);
+    // The product of the roots' distances from one pole, over that of the other poles' distances.
+    double (*product_of_ratios)(Index n, Index own, const double* poles, const double* origins, const double* shifts,
+                                bool squared);
+    // out = |shift| numerators / (poles - root). Returns the sum of their squares.
+    double (*quotients)(Index n, const double* poles, const double* numerators, const Root& root, double* out);
+    // How many eigenvalues of a tridiagonal matrix, whose norm is about 1, are at most each of bisection_width bounds.
+    void (*count_floats)(Index n, Strided<const float> d, const float* e, const float* bounds, std::int32_t* counts);
+    void (*count_doubles)(Index n, Strided<const double> d, const double* e, const double* bounds,
+                          std::int64_t* counts);
+};
+
 template <template <class> class Table>
 struct PerPrecision {
     Table<float> s;
@@ -279,6 +340,8 @@ struct KernelSet {
     const PerPrecision<ColumnKernels>* columns;
     const PerPrecision<VectorKernels>* vectors;
     const PerPrecision<FactorKernels>* factors;
+    const PerPrecision<ReflectorKernels>* reflectors;
+    const SpectrumKernels* spectra;
 };
 
 }  // namespace hpc

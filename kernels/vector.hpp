@@ -20,6 +20,8 @@ extern const PerPrecision<TriangleKernels> triangle_kernels;
 extern const PerPrecision<ColumnKernels> column_kernels;
 extern const PerPrecision<VectorKernels> vector_kernels;
 extern const PerPrecision<FactorKernels> factor_kernels;
+extern const PerPrecision<ReflectorKernels> reflector_kernels;
+extern const SpectrumKernels spectrum_kernels;
 
 template <class T>
 inline constexpr int lanes = vector_bytes / sizeof(T);

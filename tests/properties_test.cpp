@@ -20,21 +20,21 @@ protected:
 };
 
 TEST_P(Routine, MatchesItsModelWhenSmall) {
-    run_trials(level() == 3 ? 400 : 800, {.largest = level() == 1 ? 300 : level() == 2 ? 70 : 36});
+    run_trials(level() == 4 ? 120 : level() == 3 ? 400 : 800, {.largest = level() == 1 ? 300 : level() == 2 ? 70 : 36});
 }
 
-TEST_P(Routine, MatchesItsModelWhenLarge) { run_trials(level() == 3 ? 4 : 8, large(GetParam())); }
+TEST_P(Routine, MatchesItsModelWhenLarge) { run_trials(level() >= 3 ? 4 : 8, large(GetParam())); }
 
 TEST_P(Routine, MatchesItsModelOnAShrunkenMachine) {
     const Retuned tuning(5);
     Retuned::shrink_the_machine();
     hpc::take_widest_team();
-    run_trials(48, {.smallest = 1, .largest = level() == 1 ? 5000 : level() == 2 ? 330 : 75});
+    run_trials(48, {.smallest = 1, .largest = level() == 1 ? 5000 : level() == 2 ? 330 : level() == 3 ? 75 : 36});
     EXPECT_GT(hpc::take_widest_team(), 1);
 }
 
 TEST_P(Routine, GivesTheSameBitsAtAnyAlignment) {
-    for (unsigned seed = 0; seed < 120; ++seed) {
+    for (unsigned seed = 0; seed < (level() == 4 ? 40U : 120U); ++seed) {
         std::string first;
         for (unsigned placement = 0; placement < 4; ++placement) {
             const Index largest = level() == 1 ? 700 : level() == 2 ? 170 : 40;

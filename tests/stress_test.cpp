@@ -20,7 +20,7 @@ TEST(Stress, CallersSizesAndThreadCountsMix) {
                 for (unsigned seed = caller; seed < 4 * models.size(); seed += count) {
                     const Model& model = models[seed % models.size()];
                     Trial trial("sdcz"[(seed + seed / models.size()) % 4], seed + count,
-                                {.smallest = 1, .largest = model.level == 3 ? 70 : 300});
+                                {.smallest = 1, .largest = modest(model) + 5});
                     hpcblas_set_num_threads(int(trial.between(2, 8)));
                     hpcblas_set_num_threads_local(int(trial.between(-4, 4)));
                     model.run(trial);

@@ -108,12 +108,15 @@ class Function:
         returns = "void" if self.stores else routine.scalar if self.returns_complex else self.result
         names = " ".join(argument.name for argument in self.visible_arguments)
         counted = "".join(f", {'double' if each.kind == 'int' else 'auto'} {each.name}" for each in routine.arguments)
+        # A query for the size of the work array computes nothing.
+        flops = f"lwork < 0 ? 0 : {routine.flops}" if "lwork" in names.split() else routine.flops
         template, comma, more = routine.function.partition(",")
+        instance = f"{template}<T{comma}{more}>"
         return f"""{returns} {symbol}({self.parameters}) {{
     using T = {routine.scalar};
     static constexpr Call call{{{{{counter}, "{routine.name}"}}, Interface::{self.interface}, {self.width}, "{names}"}};
-    const auto flops = [](int{counted}) {{ return double({routine.flops}) * parts<T> * parts<T>; }};
-    const auto run = [](const Call& c, auto... values) HPC_ALWAYS {{ return {template}<T{comma}{more}>(c, values...); }};
+    const auto flops = [](int{counted}) {{ return double({flops}) * parts<T> * parts<T>; }};
+    const auto run = [](const Call& c, auto... values) HPC_ALWAYS {{ return {instance}(c, values...); }};
     {target if self.stores else "return"} {call};
 }}
 """

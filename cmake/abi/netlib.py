@@ -10,6 +10,8 @@ from pathlib import Path
 
 # src/companion/support.cpp has these, so that nothing needs libgfortran or prints to stdout.
 REPLACED = {"second_", "dsecnd_", "LAPACKE_xerbla"}
+# The companion has these too, for a job that hpcblas's own pass on.
+KEPT = {"sbdsdc_", "dbdsdc_"}
 
 
 def functions_by_member(archive: Path, nm: str) -> dict[str, set[str]]:
@@ -26,7 +28,7 @@ def extract(archives: list[Path], own: set[str], folder: Path, ar: str, nm: str)
     names = set(REPLACED)
     for archive in archives:
         for member, functions in functions_by_member(archive, nm).items():
-            if functions and not functions & (own | names):
+            if functions and not functions & (own - KEPT | names):
                 wanted[archive].append(member)
                 names |= functions
     state = [(archive, archive.stat().st_mtime, members) for archive, members in wanted.items()]
@@ -39,7 +41,7 @@ def extract(archives: list[Path], own: set[str], folder: Path, ar: str, nm: str)
         (folder / "members.txt").write_text("".join(f"{member}\n" for members in wanted.values() for member in members))
         subprocess.run([ar, "qcs", "netlib.a", "@members.txt"], cwd=folder, check=True)
         stamp.touch()
-    return sorted(name for name in names if not name.startswith("_"))
+    return sorted(name for name in names if not name.startswith("_") and name not in KEPT)
 
 
 def info_positions(header: Path) -> dict[str, int]:

@@ -1,6 +1,8 @@
 // What every exported routine does first: set up on the first call, and check its arguments.
 #pragma once
 
+#include <cstdio>
+
 #include "src/abi/options.hpp"
 #include "src/runtime/profile.hpp"
 #include "src/runtime/start_up.hpp"
@@ -64,6 +66,21 @@ public:
     }
     [[gnu::always_inline]] bool at_least(const char* argument, Index value, Index least) const {
         return unless(value >= least, argument, "is %ld, but must be at least %ld", value, least);
+    }
+    // A query is no mistake of the caller's, so no handler hears of it.
+    bool too_large(bool is_so, const char* length) const {
+        if (!is_so) return false;
+        *info_ = -position_of(call_, length);
+        std::fprintf(stderr, "hpcblas: %s: the %s that this problem needs does not fit its integer\n",
+                     call_.routine.name, length);
+        return true;
+    }
+    bool letter(const char* argument, Letter value, std::string_view letters) const {
+        return unless(value.is_one_of(letters), argument, "is not one of its options");
+    }
+    bool within(const char* argument, Index value, Index least, Index most) const {
+        return at_least(argument, value, least) ||
+               unless(value <= most, argument, "is %ld, but must be at most %ld", value, most);
     }
     [[gnu::always_inline]] bool size(const char* argument, Index value) const { return at_least(argument, value, 0); }
     [[gnu::always_inline]] bool increment(const char* argument, Index value) const {

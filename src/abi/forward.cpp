@@ -54,6 +54,16 @@ void* from_any_library(const char* name) {
 
 }  // namespace
 
+void* other_lapack_routine(const char* routine, int integer_bits) {
+    for (const char* prefix : {"", "scipy_"}) {
+        char name[64];
+        std::snprintf(name, sizeof name, "%s%s%s", prefix, routine, integer_bits == 64 ? "_64_" : "_");
+        if (void* found = from_any_library(name)) return found;
+        if (*prefix != '\0' && integer_bits == 32) return from_companion(name + std::strlen(prefix));
+    }
+    return nullptr;
+}
+
 void* forward(const Symbol& symbol, const LoadedObject& caller) {
     void* found = nullptr;
     if (std::strcmp(file_name(caller.path), HPCBLAS_COMPANION) != 0)

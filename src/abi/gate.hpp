@@ -43,6 +43,9 @@ void* stand_aside(const Symbol& symbol, const LoadedObject& caller);
 // Of the BLAS that the library has or needs.
 bool has_wide_integers(const LoadedObject& library);
 
+// For a job that hpcblas's own routine leaves to another LAPACK. Null if there is none for that width of integer.
+void* other_lapack_routine(const char* routine, int integer_bits);
+
 // Null, after a message, if the routine is nowhere.
 void* forward(const Symbol& symbol, const LoadedObject& caller);
 

@@ -1,20 +1,12 @@
-// The routines that OpenBLAS's LAPACK computes without calling the public BLAS symbols.
+// LU, Cholesky and triangles.
 #pragma once
 
-#include "src/abi/call.hpp"
+#include "src/abi/work.hpp"
 #include "src/lapack/cholesky/factor.hpp"
 #include "src/lapack/lu/solve.hpp"
 #include "src/lapack/triangular/inverse.hpp"
 
 namespace hpc::abi {
-
-inline double lu_flops(double m, double n) { return m < n ? lu_flops(n, m) : m * n * n - n * n * n / 3; }
-
-template <class Int>
-bool is_bad_system(const Checks<Int>& bad, Index n, Index nrhs, Index lda, Index ldb) {
-    return bad.size("n", n) || bad.size("nrhs", nrhs) || bad.leading("lda", lda, n, n) ||
-           bad.leading("ldb", ldb, n, nrhs);
-}
 
 template <class T, class Int>
 void getrf(const Call& call, Index m, Index n, T* a, Index lda, Int* ipiv, Int* info) {
@@ -47,8 +39,7 @@ void laswp(const Call&, Index n, T* a, Index lda, Index k1, Index k2, const Int*
 
 template <class T, class Int>
 void potrf(const Call& call, Uplo uplo, Index n, T* a, Index lda, Int* info) {
-    const Checks bad(call, info);
-    if (bad.option("uplo", uplo) || bad.size("n", n) || bad.leading("lda", lda, n, n)) return;
+    if (is_bad_triangle(Checks(call, info), uplo, n, lda)) return;
     *info = Int(lapack::factor_cholesky(matrix_of(a, n, n, lda), uplo == Uplo::lower));
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "src/core/matrix.hpp"
 
@@ -46,6 +47,17 @@ inline Trans trans_letter(char letter) { return from_letter(letter, "ntcr", Tran
 inline Uplo uplo_letter(char letter) { return from_letter(letter, "ul", Uplo::upper); }
 inline Diag diag_letter(char letter) { return from_letter(letter, "nu", Diag::non_unit); }
 inline Side side_letter(char letter) { return from_letter(letter, "lr", Side::left); }
+
+// An option of LAPACK's that has no enumeration in CBLAS. It is compared with lower-case letters.
+class Letter {
+public:
+    explicit Letter(char letter) : lower_(letter >= 'A' && letter <= 'Z' ? char(letter | ' ') : letter) {}
+    bool is(char letter) const { return lower_ == letter; }
+    bool is_one_of(std::string_view letters) const { return letters.find(lower_) != std::string_view::npos; }
+
+private:
+    char lower_;
+};
 
 inline bool is_valid(Layout value) { return value == Layout::row_major || value == Layout::column_major; }
 inline bool is_valid(Trans value) { return value >= Trans::none && value <= Trans::conjugate; }

@@ -41,6 +41,7 @@ struct Matrix {
     HPC_INLINE Matrix leading(Index order) const { return block({0, order}, {0, order}); }
     HPC_INLINE Matrix trailing(Index first) const { return block({first, rows}, {first, cols}); }
     HPC_INLINE Matrix transposed() const { return {{data, col_step, row_step}, cols, rows}; }
+    HPC_INLINE Matrix flipped() const { return {{&(*this)(rows - 1, 0), -row_step, col_step}, rows, cols}; }
     // With the order of the rows and of the columns reversed, which makes an upper triangle lower.
     HPC_INLINE Matrix reversed() const { return {{&(*this)(rows - 1, cols - 1), -row_step, -col_step}, rows, cols}; }
 

@@ -144,14 +144,12 @@ template <class T>
 Real<T> norm(Index n, Strided<const T> x) {
     using R = Real<T>;
     using Limits = std::numeric_limits<R>;
-    const FloatState before = FloatState::current();
-    if (const FloatState quiet = before.without_traps(); quiet != before) quiet.install();
+    const QuietAttempt quiet;
     const R squares = add_parts(n, x, kernels<T>().vectors.sum_of_squares, [](R r) { return r * r; });
     // Each square may have lost up to the least normal number, if the caller flushes to zero.
     const bool in_range =
         std::isgreater(squares, Limits::min() / Limits::epsilon() * R(n)) && std::isless(squares, Limits::max() / 2);
     const volatile R result = in_range ? square_root(squares) : rescaled_norm(n, x, squares);
-    if (FloatState::current() != before) before.install();
     return result;
 }
 

@@ -87,7 +87,7 @@ void scale(T beta, Matrix<T> c, Band band) {
     in_parallel({0, c.cols}, 1, cycles_to_read<T>(c.rows * c.cols), [=](Range cols) {
         for (Index j = cols.begin; j < cols.end; ++j) {
             const Range rows = band.rows_of({j, j + 1}).within({0, c.rows});
-            level1::apply_beta<T>(rows.size(), beta, c.column(j).from(rows.begin));
+            if (!rows.empty()) level1::apply_beta<T>(rows.size(), beta, c.column(j).from(rows.begin));
         }
     });
 }

@@ -30,4 +30,20 @@ struct FloatState {
     bool operator==(const FloatState&) const = default;
 };
 
+// For a fast attempt that may be discarded: its traps do not fire, and its flags are not the caller's to see.
+class QuietAttempt {
+public:
+    QuietAttempt() {
+        if (const FloatState quiet = before_.without_traps(); quiet != before_) quiet.install();
+    }
+    ~QuietAttempt() {
+        if (FloatState::current() != before_) before_.install();
+    }
+    QuietAttempt(const QuietAttempt&) = delete;
+    QuietAttempt& operator=(const QuietAttempt&) = delete;
+
+private:
+    FloatState before_ = FloatState::current();
+};
+
 }  // namespace hpc

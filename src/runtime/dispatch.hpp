@@ -17,6 +17,7 @@ struct Kernels {
     ProductKernels<T> products;
     TriangleKernels<T> triangles;
     FactorKernels<T> factors;
+    ReflectorKernels<T> reflectors;
 };
 
 struct Dispatch {
@@ -32,6 +33,7 @@ struct Dispatch {
     Tuning tuning;
     Crossovers crossovers;
     PerPrecision<Kernels> kernels;
+    SpectrumKernels spectra;
 };
 
 // Valid after start_up.hpp's initialize(). Everything below src/abi/ may assume that.

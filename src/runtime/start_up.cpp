@@ -24,9 +24,10 @@ void set_up() {
     const KernelSet& set = kernel_set_setting(dispatch.cpu);
     dispatch.vector_bytes = set.vector_bytes;
     dispatch.kernels.each([&]<class T>(T, Kernels<T>& tables) {
-        tables = {set.vectors->of<T>(), set.columns->of<T>(), set.products->of<T>(), set.triangles->of<T>(),
-                  set.factors->of<T>()};
+        tables = {set.vectors->of<T>(),   set.columns->of<T>(), set.products->of<T>(),
+                  set.triangles->of<T>(), set.factors->of<T>(), set.reflectors->of<T>()};
     });
+    dispatch.spectra = *set.spectra;
     dispatch.tuning = find_tuning(dispatch.cpu.microarchitecture, set, dispatch.caches);
     dispatch.blocks_from_setting = apply_blocks_setting(dispatch.tuning.blocks);
     if (switch_setting("HPCBLAS_SMALLEST_BLOCKS")) {

@@ -39,10 +39,14 @@ struct Crossovers {
     int shallow_depth = 32;      // up to this k, a tile's loads and stores of C take a tenth of its time or more
     int least_panel_cols = 128;  // a cache group's panel of B has A packed again, which a narrow one does not repay
     int lu_by_panels = 192, cholesky_by_panels = 1200;  // orders
-    int narrowest_panel = 32, widest_panel = 256;       // even
+    int narrowest_panel = 32, widest_panel = 256;       // multiples of 4
+    int unblocked_elements = 3000;                      // up to which reflectors are applied one by one
+    int leaf_order = 16;                                // of divide and conquer
+    int cached_bytes = 800 << 10;                       // of a matrix that a reduction may pass over at the speed of L2
+    int two_stage_order = 1300;                         // from which values alone are found through a band
 
     // For tests, whose small matrices then take the paths of large ones.
-    static constexpr Crossovers smallest() { return {8, 4, 12, 12, 4, 8}; }
+    static constexpr Crossovers smallest() { return {8, 4, 12, 12, 4, 8, 8, 2, 512, 10}; }
 };
 
 struct Tuning {

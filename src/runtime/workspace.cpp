@@ -13,7 +13,8 @@ namespace hpc {
 namespace {
 
 constexpr Index huge_page = 2 << 20;
-constexpr int slots_per_cpu = 3;  // a factorization's, a shared panel, and a thread's own blocks
+constexpr Index most_kept_bytes = 128 << 20;  // a larger workspace goes back to the system after its call
+constexpr int slots_per_cpu = 3;              // a factorization's, a shared panel, and a thread's own blocks
 
 struct alignas(cache_line) Slot {
     std::atomic<bool> taken;
@@ -73,7 +74,7 @@ bool Workspace::acquire(Index bytes) {
     const KeepErrno unchanged;
     bytes_ = round_up(bytes + 2 * margin, huge_page);
     const int node = current_place().node + 1;
-    slot_ = take_slot(node);
+    slot_ = bytes_ <= most_kept_bytes ? take_slot(node) : -1;
     if (slot_ < 0) return (memory_ = map(bytes_)) != nullptr;
     Slot& slot = slots[slot_];
     if (slot.bytes < bytes_ || slot.node != node) {

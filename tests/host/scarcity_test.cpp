@@ -37,7 +37,7 @@ namespace {
 void run_all_models(const std::function<void(const std::function<void()>&)>& around) {
     for (const Model& model : all_models()) {
         for (unsigned seed = 0; seed < 18; ++seed) {
-            Conditions conditions = seed < 2 ? large(model) : Conditions{.largest = model.level == 3 ? 60 : 300};
+            Conditions conditions = seed < 2 ? large(model) : Conditions{.largest = modest(model)};
             conditions.around = around;
             Trial trial("zdcs"[seed % 4], seed, conditions);
             model.run(trial);

@@ -1,32 +1,7 @@
-#include <gtest/gtest.h>
-
-#include "tests/models/models.hpp"
+#include "tests/models/lapack.hpp"
 
 namespace test {
 namespace {
-
-// An array of the trial's integers.
-class Integers {
-public:
-    Integers(const Trial& t, Index count) : wide_(t.is_wide()), memory_(count * (wide_ ? 8 : 4), Guarded::at_end) {}
-
-    Argument data() const { return address(memory_.data()); }
-    Index operator[](Index i) const { return wide_ ? memory_.data<Index>()[i] : memory_.data<int>()[i]; }
-
-private:
-    bool wide_;
-    Guarded memory_;
-};
-
-// Appends info, which must be 0, or negative if the call was refused.
-bool call(Trial& t, const std::string& name, std::vector<Argument> arguments) {
-    if (t.was_refused()) return false;
-    const Integers info(t, 1);
-    arguments.push_back(info.data());
-    const bool verify = t.call(name, arguments);
-    EXPECT_TRUE(t.was_refused() ? info[0] < 0 : info[0] == 0) << t.description() << ": info " << info[0];
-    return verify;
-}
 
 // P L and U, whose product is A.
 std::pair<Matrix, Matrix> unpack_lu(const Trial& t, const Matrix& factors, const Integers& pivots) {
@@ -123,7 +98,11 @@ void triangle(Trial& t) {
 }  // namespace
 
 std::vector<Model> lapack_models() {
-    return {{"getrf", getrf, 3}, {"gesv_getrs", gesv, 3}, {"cholesky", cholesky, 3}, {"trtrs_trtri", triangle, 3}};
+    std::vector<Model> all{
+        {"getrf", getrf, 3}, {"gesv_getrs", gesv, 3}, {"cholesky", cholesky, 3}, {"trtrs_trtri", triangle, 3}};
+    for (const auto& more : {householder_models(), solver_models(), spectral_models()})
+        all.insert(all.end(), more.begin(), more.end());
+    return all;
 }
 
 }  // namespace test

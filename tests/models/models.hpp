@@ -27,9 +27,12 @@ inline std::vector<Model> all_models() {
     return all;
 }
 
+// The largest size of a quick call.
+inline Index modest(const Model& model) { return model.level == 4 ? 40 : model.level == 3 ? 65 : 300; }
+
 // Sizes at which most calls are split among threads.
 inline Conditions large(const Model& model) {
-    const Index order = model.level == 1 ? 150'000 : model.level == 2 ? 600 : 130;
+    const Index order = model.level == 1 ? 150'000 : model.level == 2 ? 600 : model.level == 3 ? 130 : 70;
     return {.smallest = order, .largest = order + order / 3};
 }
 

@@ -8,9 +8,11 @@ from harness import BUILD, COMMAND, SYSTEM, run, served
 TESTERS = SYSTEM / "lapack"
 AS_BOTH = {"LD_LIBRARY_PATH": BUILD / "aliases"}
 SMALLEST_BLOCKS = {"HPCBLAS_SMALLEST_BLOCKS": 1, "HPCBLAS_NUM_THREADS": 2}
-HARMLESS = re.compile(r"\d+ out of +\d+ tests failed")
+# These only sum up other lines.
+HARMLESS = re.compile(r"\d+ out of +\d+ tests failed|Failure\(s\) while testing")
 COMPLAINT = re.compile(
-    r"failed|Failure in|\*\*\*|error messages recorded|INFO ?=|(?:ratio|test ?\(? *\d*\)?|result +\d+) *(?:=|is)\s*\S*\d"
+    r"failed|Failure in|\*\*\*|error messages recorded|INFO ?="
+    r"|(?:ratio|test ?\(? *\d*\)?|result +\d+) *(?:=|is)\s*\S*\d"
 )
 
 

@@ -137,7 +137,8 @@ def test_a_missing_companion_fails_the_call(tmp_path):
         double x[9];
         dpttrf_(&n, x, x, &near);
         LAPACK_dgeev("N", "N", &n, x, &n, x, x, x, &n, x, &n, x, &n, &far);
-        printf("%d %d %d %d\\n", near < 0, far < 0, LAPACKE_dpttrf(1, x, x) < 0, LAPACKE_dlamch('e') != LAPACKE_dlamch('e'));
+        double unit = LAPACKE_dlamch('e');
+        printf("%d %d %d %d\\n", near < 0, far < 0, LAPACKE_dpttrf(1, x, x) < 0, unit != unit);
     }
     """
     alone = tmp_path / "libhpcblas.so.0"

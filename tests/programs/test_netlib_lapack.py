@@ -12,10 +12,17 @@ def test_linear_equations(precision, tmp_path):
         text = re.sub(
             r"^\d+( +Number of values of [MN])\n.*(Values of [MN] )", r"3\1\n0 2 21 \2", text, flags=re.MULTILINE
         )
-        return re.sub(r"^[DC](?!GE|PO|TR)[A-Z0-9]{2}( +\d.*)?\n", "", text, flags=re.MULTILINE)
+        return re.sub(r"^[DC](?!GE|GB|PO|TR|SY|HE|QR|LQ|QP|LS)[A-Z0-9]{2}( +\d.*)?\n", "", text, flags=re.MULTILINE)
 
     complaints, calls = run_tester(
         f"xlintst{precision}", f"{precision}test.in", AS_BOTH | SMALLEST_BLOCKS, tmp_path, cut
     )
     assert complaints == []
-    assert {precision + name for name in ("getrf", "potrf", "trtri", "gemm")} <= calls.keys()
+    assert {precision + name for name in ("getrf", "potrf", "trtri", "geqrf", "gelsd", "sytrf", "gbtrf")} <= calls.keys()
+
+
+@pytest.mark.parametrize(("data", "routine"), [("sep.in", "heevr"), ("svd.in", "gesdd")])
+def test_eigenvalues_and_singular_values(data, routine, tmp_path):
+    complaints, calls = run_tester("xeigtstz", data, AS_BOTH | SMALLEST_BLOCKS, tmp_path)
+    assert complaints == []
+    assert f"z{routine}" in calls

@@ -132,7 +132,9 @@ public:
     void expect(const Matrix& got, const Exact& want, Index roundings, const Operand* stored = nullptr) const;
 
     const std::string& description() const { return description_; }
-    const std::string& outcome() const { return outcome_; }  // the bytes of every output
+    const std::string& outcome() const { return outcome_; }     // the bytes of every output
+    void record(std::string_view bytes) { outcome_ += bytes; }  // of an output that is no operand
+    bool sabotages() const { return conditions_.sabotage; }
     bool was_refused() const { return refused_; }
 
 private:

@@ -23,6 +23,11 @@ def is_allowed(data, line):
     )
 
 
+def in_all_precisions(names):
+    complex_names = re.sub(r"\bsy(?=ev|trd)", "he", re.sub(r"\bor", "un", names))
+    return {p + name for p in "sdcz" for name in (names if p in "sd" else complex_names).split()}
+
+
 def check(runs, env, folder):
     """Returns the routines that hpcblas served."""
     with ThreadPoolExecutor(2) as pool:
@@ -40,15 +45,19 @@ def check(runs, env, folder):
 @both_sizes
 def test_linear_equations(blocks, tmp_path):
     runs = [(f"xlintst{kind}{p}", f"{p}test{suffix}.in") for p in "zcds" for kind, suffix in (("", ""), ("rf", "_rfp"))]
-    names = "getrf getrs gesv potrf potrs posv trtri trtrs"
-    assert {p + name for p in "sdcz" for name in names.split()} <= check(runs, AS_BOTH | blocks, tmp_path)
+    names = "getrf getrs gesv potrf potrs posv trtri trtrs getri potri sytrf sytrs sysv gbtrf gbtrs gbsv gecon pocon"
+    names += " trcon lange larfg larft larfb geqrf gelqf orgqr orglq ormqr ormlq geqp3 gels gelsd"
+    served = check(runs, AS_BOTH | blocks, tmp_path)
+    assert in_all_precisions(names) | {"chetrf", "zhetrs", "zhesv"} <= served
 
 
-def test_eigenvalue_problems(tmp_path):
+@both_sizes
+def test_eigenvalue_problems(blocks, tmp_path):
     shared = ["nep", "sep", "se2", "svd", "glm", "gqr", "gsv", "lse"]
     runs = [
         (f"xeigtst{p}", f"{name}.in")
         for p in "zcds"
         for name in shared + [p + own for own in ("sb", "sg", "bb", "ed", "gg")]
     ]
-    assert {f"{p}gemm" for p in "sdcz"} <= check(runs, AS_BOTH, tmp_path)
+    names = "syev syevd syevr sytrd ormtr stedc gesvd gesdd gebrd orgbr ormbr"
+    assert in_all_precisions(names) | {"ssterf", "dbdsdc"} <= check(runs, AS_BOTH | blocks, tmp_path)

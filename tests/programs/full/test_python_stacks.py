@@ -1,10 +1,11 @@
 """conda-forge's and pip's NumPy and SciPy, in the environments that ./dev makes."""
 
 import xml.etree.ElementTree as ET
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import ENVIRONMENTS, LIBRARY, follow, run, served
+from harness import BUILD, ENVIRONMENTS, follow, run, served
 from hosts import check_threadpoolctl_limits
 
 
@@ -18,23 +19,26 @@ def test_the_preload_serves_and_obeys_threadpoolctl(stack, prefix, tmp_path):
     check_threadpoolctl_limits(ENVIRONMENTS / stack / "bin/python")
 
 
-@pytest.mark.parametrize(
-    "modules",
-    [
-        [
-            "numpy.linalg",
-            "numpy._core.tests.test_multiarray",
-            "-k",
-            "linalg or dot or matmul or Dot or Matmul or inner",
-        ],
-        ["scipy.linalg"],
-    ],
-    ids=["numpy", "scipy"],
-)
-def test_their_own_tests_gain_no_failure(modules, tmp_path):
+NUMPY = ["numpy.linalg", "numpy._core.tests.test_multiarray", "-k", "linalg or dot or matmul or Dot or Matmul or inner"]
+SUITES = {"numpy": NUMPY, "scipy": ["scipy.linalg"], "sklearn": ["sklearn.decomposition", "sklearn.linear_model"]}
+
+
+@pytest.fixture(scope="module")
+def package(tmp_path_factory):
+    """The wheel, for any Python's path."""
+    folder = tmp_path_factory.mktemp("package")
+    with zipfile.ZipFile(next((BUILD / "wheel").glob("*.whl"))) as wheel:
+        wheel.extractall(folder)
+    return folder
+
+
+@pytest.mark.parametrize("stack", ["conda", "pip"])
+@pytest.mark.parametrize("suite", SUITES)
+def test_their_own_tests_gain_no_failure(suite, stack, package, tmp_path):
     def outcomes(name, env):
         report = tmp_path / f"{name}.xml"
         command = [
+            *(["-m", "hpcblas"] if env else []),
             "-m",
             "pytest",
             "-q",
@@ -44,9 +48,9 @@ def test_their_own_tests_gain_no_failure(modules, tmp_path):
             "not slow",
             f"--junitxml={report}",
             "--pyargs",
-            *modules,
+            *SUITES[suite],
         ]
-        done = run(ENVIRONMENTS / "pip/bin/python", *command, env=env, cwd=tmp_path, status=None, timeout=3000)
+        done = run(ENVIRONMENTS / stack / "bin/python", *command, env=env | {"OPENBLAS_THREAD_TIMEOUT": 4, "OMP_WAIT_POLICY": "passive"}, cwd=tmp_path, status=None, timeout=3000)
         assert done.returncode in (0, 1), done.stdout[-3000:]
         cases = list(ET.parse(report).iter("testcase"))
         failed = {
@@ -58,6 +62,6 @@ def test_their_own_tests_gain_no_failure(modules, tmp_path):
         return len(cases), failed
 
     with ThreadPoolExecutor(2) as pool:
-        plain, preloaded = pool.map(outcomes, ["plain", "preloaded"], [{}, {"LD_PRELOAD": LIBRARY}])
-    assert preloaded[0] == plain[0] > 400
-    assert preloaded[1] - plain[1] == set()
+        plain, with_us = pool.map(outcomes, ["plain", "served"], [{}, {"PYTHONPATH": package}])
+    assert with_us[0] == plain[0] > 400
+    assert with_us[1] - plain[1] == set()

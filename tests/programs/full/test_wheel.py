@@ -70,7 +70,7 @@ def test_the_manual(python, prefix, tmp_path):
 
 @pytest.mark.parametrize("first", ["hpcblas", "threadpoolctl, hpcblas", "hpcblas, hpcblas_threadpoolctl"])
 def test_threadpoolctl_lists_and_limits_it(first, python):
-    listing = "import threadpoolctl; print([each['internal_api'] for each in threadpoolctl.threadpool_info()].count('hpcblas'))"
+    listing = "import threadpoolctl as t; print([x['internal_api'] for x in t.threadpool_info()].count('hpcblas'))"
     done = run(python, "-c", f"import {first}\n{LIMITED_SCRIPT}{listing}", env={"HPCBLAS_NUM_THREADS": 3})
     assert done.stdout == "1 False\n3 True\n1\n"
 

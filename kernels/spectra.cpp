@@ -1,0 +1,84 @@
+// The loops of divisions under the eigenvalue and singular value solvers. Padding lanes hold NaN, which raises no flag.
+#include "kernels/vector.hpp"
+
+namespace hpc::HPC_ISA {
+namespace {
+
+using V = Vec<double>;
+
+// a - b, or a^2 - b^2 with no cancellation beyond that of a - b.
+V difference(V a, V b, bool squared) { return squared ? (a - b) * (a + b) : a - b; }
+
+V distances(V poles, const Root& root) { return difference(poles, broadcast(root.origin), root.squared) - root.shift; }
+
+HPC_KERNEL SecularSums secular_sums(Index n, Index split, const double* poles, const double* z, const Root& root) {
+    V sums[4] = {};
+    const auto add = [&](Range span, V& value, V& slope) {
+        for_vectors<double>(span, span.begin, [&](Index i, auto live) {
+            const V weights = live.load(z + i);
+            const V ratios = live.choose(weights / distances(live.load_padded(poles + i), root), V{});
+            value = fma(weights, ratios, value);
+            slope = fma(ratios, ratios, slope);
+        });
+    };
+    add({0, split}, sums[0], sums[1]);
+    add({split, n}, sums[2], sums[3]);
+    return {fold<double>(sums[0]), fold<double>(sums[1]), fold<double>(sums[2]), fold<double>(sums[3])};
+}
+
+HPC_KERNEL double product_of_ratios(Index n, Index own, const double* poles, const double* origins,
+                                    const double* shifts, bool squared) {
+    const V pole = broadcast(poles[own]);
+    V product = broadcast(1.0);
+    for (const Range span : {Range{0, own}, Range{own + 1, n}}) {
+        for_vectors<double>(span, span.begin, [&](Index i, auto live) {
+            const V to_roots = difference(live.load_padded(origins + i), pole, squared) + live.load(shifts + i);
+            product *= live.choose(to_roots / difference(live.load_padded(poles + i), pole, squared), broadcast(1.0));
+        });
+    }
+    double all = (difference(broadcast(origins[own]), pole, squared) + shifts[own])[0];
+    unroll<lanes<double>>([&](int i) { all *= product[i]; });
+    return all;
+}
+
+HPC_KERNEL double quotients(Index n, const double* poles, const double* numerators, const Root& root, double* out) {
+    V squares{};
+    for_vectors<double>({0, n}, 0, [&](Index i, auto live) {
+        const V ratios =
+            live.load(numerators + i) * magnitude(root.shift) / distances(live.load_padded(poles + i), root);
+        const V kept = live.choose(ratios, V{});
+        live.store(out + i, kept);
+        squares = fma(kept, kept, squares);
+    });
+    return fold<double>(squares);
+}
+
+// Several vectors at once, since each step waits for the last one's division.
+template <class R>
+HPC_KERNEL void count_up_to(Index n, Strided<const R> d, const R* e, const R* bounds, Bits<R>* counts) {
+    constexpr int vectors = int(min(4, bisection_width / lanes<R>));
+    const Vec<R> tiny = broadcast<R>(sizeof(R) == 4 ? 0x1p-124 : 0x1p-1020);
+    for (Index first = 0; first < bisection_width; first += Index{vectors} * lanes<R>) {
+        Vec<R> x[vectors];
+        Vec<R> carried[vectors] = {};
+        decltype(magnitude_bits(tiny)) negatives[vectors] = {};
+        unroll<vectors>([&](int v) { x[v] = load(bounds + first + v * lanes<R>); });
+        for (Index i = 0; i < n; ++i) {
+            const R next = i + 1 < n ? e[i] : 0;
+            unroll<vectors>([&](int v) {
+                Vec<R> pivot = d[i] - x[v] - carried[v];
+                pivot = magnitudes(pivot) < tiny ? -tiny : pivot;
+                negatives[v] -= pivot < 0;
+                carried[v] = next * (next / pivot);  // no square, which could underflow
+            });
+        }
+        unroll<vectors>([&](int v) { __builtin_memcpy(counts + first + v * lanes<R>, &negatives[v], vector_bytes); });
+    }
+}
+
+}  // namespace
+
+constinit const SpectrumKernels spectrum_kernels{secular_sums, product_of_ratios, quotients, count_up_to<float>,
+                                                 count_up_to<double>};
+
+}  // namespace hpc::HPC_ISA

@@ -1,0 +1,175 @@
+// Symmetric and Hermitian eigenproblems. The complex routines have a real work array of their own, and the real ones
+// take it from the rest of `work`.
+#pragma once
+
+#include <tuple>
+
+#include "src/abi/orthogonal.hpp"
+#include "src/lapack/eigen/hermitian.hpp"
+
+namespace hpc::abi {
+
+// For input that is not finite. LAPACK solves orders 1 and 2 by formulas, and gives their NaN with no failure.
+inline int eigen_info(bool solved, Index n) { return solved || n <= 2 ? 0 : 1; }
+
+template <class T>
+int solve_all(Letter jobz, Uplo uplo, const Matrix<T>& a, Real<T>* w, T* work, Real<T>* rwork) {
+    if (a.empty()) return 0;
+    Real<T>* const e = is_complex<T> ? rwork : as_reals(work) + a.rows - 1;
+    return eigen_info(lapack::HermitianProblem<T>(a, uplo == Uplo::lower, work).solve(jobz.is('v'), w, e), a.rows);
+}
+
+template <class T, class Int>
+void syev(const Call& call, Letter jobz, Uplo uplo, Index n, T* a, Index lda, Real<T>* w, T* work, Index lwork,
+          Real<T>* rwork, Int* info) {
+    const Checks bad(call, info);
+    if (bad.letter("jobz", jobz, "nv") || is_bad_triangle(bad, uplo, n, lda)) return;
+    with_work(bad, work, blocked_work(lwork, (is_complex<T> ? 2 : 3) * n - 1, n),
+              [&] { *info = solve_all(jobz, uplo, matrix_of(a, n, n, lda), w, work, rwork); });
+}
+
+template <class T, class Int>
+void syev(const Call& call, Letter jobz, Uplo uplo, Index n, T* a, Index lda, T* w, T* work, Index lwork, Int* info) {
+    syev<T>(call, jobz, uplo, n, a, lda, w, work, lwork, nullptr, info);
+}
+
+// The three work arrays of the divide-and-conquer and the subset drivers.
+template <class T, class Int>
+struct Works {
+    T* work;
+    Index lwork;
+    Real<T>* rwork;
+    Index lrwork;
+    Int* iwork;
+    Index liwork;
+
+    struct Sizes {
+        double elements, reals, integers;
+    };
+
+    template <class Compute>
+    void run(const Checks<Int>& bad, Sizes least, Sizes offered, const Compute& compute) const {
+        const Work reals = is_complex<T> ? Work{"lrwork", lrwork, least.reals, offered.reals} : Work{"", 1, 1, 1};
+        with_work(bad,
+                  {{"lwork", lwork, least.elements, offered.elements},
+                   reals,
+                   {"liwork", liwork, least.integers, offered.integers}},
+                  compute, [&] {
+                      put_size(work, offered.elements);
+                      if (is_complex<T>) put_size(rwork, offered.reals);
+                      put_size(iwork, offered.integers);
+                  });
+    }
+};
+
+template <class T, class Int>
+Works<T, Int> works_of(T* work, Index lwork, Real<T>* rwork, Index lrwork, Int* iwork, Index liwork, Int* /*info*/) {
+    return {work, lwork, rwork, lrwork, iwork, liwork};
+}
+
+template <class T, class Int>
+Works<T, Int> works_of(T* work, Index lwork, Int* iwork, Index liwork, Int* /*info*/) {
+    return {work, lwork, nullptr, 0, iwork, liwork};
+}
+
+inline auto* info_of(auto... arguments) { return std::get<sizeof...(arguments) - 1>(std::tuple(arguments...)); }
+
+template <class T>
+void syevd(const Call& call, Letter jobz, Uplo uplo, Index n, T* a, Index lda, Real<T>* w, auto... rest) {
+    const Checks bad(call, info_of(rest...));
+    if (bad.letter("jobz", jobz, "nv") || is_bad_triangle(bad, uplo, n, lda)) return;
+    const auto works = works_of(rest...);
+    const auto x = double(n);
+    using Sizes = typename decltype(works)::Sizes;
+    const Sizes sizes = n <= 1 ? Sizes{1, 1, 1}
+                        : jobz.is('n')
+                            ? Sizes{is_complex<T> ? x + 1 : 2 * x + 1, x, 1}
+                            : Sizes{is_complex<T> ? x * (x + 2) : 1 + x * (6 + 2 * x), 1 + x * (5 + 2 * x), 3 + 5 * x};
+    works.run(bad, sizes, sizes,
+              [&] { *info_of(rest...) = solve_all(jobz, uplo, matrix_of(a, n, n, lda), w, works.work, works.rwork); });
+}
+
+// Every eigenvalue is found to the accuracy that the reduction allows, so abstol is not needed.
+template <class T, class Int>
+void syevr(const Call& call, Letter jobz, Letter range, Uplo uplo, Index n, T* a, Index lda, Real<T> vl, Real<T> vu,
+           Index il, Index iu, Real<T> /*abstol*/, Int* m, Real<T>* w, T* z, Index ldz, Int* isuppz, auto... rest) {
+    const Checks bad(call, info_of(rest...));
+    const bool with_vectors = jobz.is('v');
+    if (bad.letter("jobz", jobz, "nv") || bad.letter("range", range, "avi") || is_bad_triangle(bad, uplo, n, lda) ||
+        (range.is('v') && bad.unless(n == 0 || std::isgreater(vu, vl), "vu", "must be more than vl")) ||
+        (range.is('i') && (bad.within("il", il, 1, max(n, 1)) || bad.within("iu", iu, min(n, il), n))) ||
+        bad.leading("ldz", ldz, with_vectors ? n : 0, n))
+        return;
+    const auto works = works_of(rest...);
+    const typename decltype(works)::Sizes sizes{(is_complex<T> ? 2.0 : 26.0) * double(n), 24.0 * double(n),
+                                                10.0 * double(n)};
+    works.run(bad, sizes, sizes, [&] {
+        Index count = 0;
+        constexpr Real<T> infinity = std::numeric_limits<Real<T>>::infinity();
+        const bool solved =
+            n == 0 || lapack::HermitianProblem<T>(matrix_of(a, n, n, lda), uplo == Uplo::lower, works.work)
+                          .solve_some(range.is('i') ? Range{il - 1, iu} : Range{0, n}, range.is('v') ? vl : -infinity,
+                                      range.is('v') ? vu : infinity, count, w,
+                                      with_vectors ? matrix_of(z, n, n, ldz) : lapack::no_vectors<T>(),
+                                      is_complex<T> ? works.rwork : as_reals(works.work) + n);
+        *m = Int(count);
+        for (Index j = 0; j < count && with_vectors; ++j) isuppz[2 * j] = 1, isuppz[2 * j + 1] = Int(n);
+        *info_of(rest...) = eigen_info(solved, count > 0 ? n : 3);
+    });
+}
+
+template <class T, class Int>
+void sytrd(const Call& call, Uplo uplo, Index n, T* a, Index lda, Real<T>* d, Real<T>* e, T* tau, T* work, Index lwork,
+           Int* info) {
+    const Checks bad(call, info);
+    if (is_bad_triangle(bad, uplo, n, lda)) return;
+    with_work(bad, work, blocked_work(lwork, 1, n),
+              [&] { lapack::tridiagonalize(matrix_of(a, n, n, lda), uplo == Uplo::lower, d, e, tau); });
+}
+
+template <class T, class Int>
+void ormtr(const Call& call, Side side, Uplo uplo, Trans trans, Index m, Index n, const T* a, Index lda, const T* tau,
+           T* c, Index ldc, T* work, Index lwork, Int* info) {
+    const Checks bad(call, info);
+    const Index order = side == Side::left ? m : n;
+    if (bad.option("side", side) || bad.option("uplo", uplo) || is_bad_adjoint<T>(bad, trans) || bad.size("m", m) ||
+        bad.size("n", n) || bad.leading("lda", lda, order, order))
+        return;
+    const bool lower = uplo == Uplo::lower;
+    multiply_by(bad, lapack::tridiagonal_basis(matrix_of(a, max(order, 1), max(order, 1), lda), lower, tau),
+                lower ? 1 : 0, side, trans, matrix_of(c, m, n, ldc), work, lwork);
+}
+
+template <class T>
+void stedc(const Call& call, Letter compz, Index n, Real<T>* d, Real<T>* e, T* z, Index ldz, auto... rest) {
+    const Checks bad(call, info_of(rest...));
+    const bool with_vectors = !compz.is('n');
+    if (bad.letter("compz", compz, "niv") || bad.size("n", n) || bad.leading("ldz", ldz, with_vectors ? n : 0, n))
+        return;
+    const auto works = works_of(rest...);
+    using Sizes = typename decltype(works)::Sizes;
+    const auto x = double(n);
+    const double levels = std::ceil(std::log2(std::fmax(x, 1)));
+    const double reals = !with_vectors || n <= 1 ? 1
+                         : compz.is('i')         ? 1 + x * (4 + parts<T> * x)
+                                                 : 1 + x * (3 + 2 * levels + 4 * x);
+    const double integers = !with_vectors || n <= 1 ? 1 : compz.is('i') ? 3 + 5 * x : 6 + x * (6 + 5 * levels);
+    const double least_reals = with_vectors ? 2 * (x - 1) : 1;
+    works.run(bad, Sizes{is_complex<T> ? 1 : least_reals, least_reals, 1},
+              Sizes{!is_complex<T>  ? reals
+                    : compz.is('v') ? x * x
+                                    : 1,
+                    reals, integers},
+              [&] {
+                  const Matrix<T> vectors = with_vectors ? matrix_of(z, n, n, ldz) : lapack::no_vectors<T>();
+                  *info_of(rest...) = n == 0 || lapack::solve_tridiagonal<T>({n, d, e}, vectors, compz.is('v')) ? 0 : 1;
+              });
+}
+
+template <class T, class Int>
+void sterf(const Call& call, Index n, T* d, T* e, Int* info) {
+    if (Checks(call, info).size("n", n) || n == 0) return;
+    *info = lapack::solve_tridiagonal<T>({n, d, e}, lapack::no_vectors<T>(), false) ? 0 : 1;
+}
+
+}  // namespace hpc::abi

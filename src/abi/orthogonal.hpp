@@ -1,0 +1,23 @@
+// The end of every routine that multiplies by reflectors.
+#pragma once
+
+#include "src/abi/work.hpp"
+#include "src/lapack/householder/orthogonal.hpp"
+
+namespace hpc::abi {
+
+// Q acts on as many rows or columns of C as it has, from `first` on.
+template <class T, class Int>
+void multiply_by(const Checks<Int>& bad, const lapack::Orthogonal<T>& q, Index first, Side side, Trans trans,
+                 const Matrix<T>& c, T* work, Index lwork) {
+    if (bad.leading("ldc", c.col_step, c.rows, c.cols)) return;
+    const Index others = side == Side::left ? c.cols : c.rows;
+    with_work(bad, work, blocked_work(lwork, others, others), [&] {
+        const Range span{first, first + q.all.v.rows};
+        if (c.empty() || q.all.v.empty()) return;
+        if (side == Side::left) q.adjoint(trans != Trans::none).apply(c.rows_in(span));
+        else q.adjoint(trans != Trans::none).apply_from_right(c.cols_in(span));
+    });
+}
+
+}  // namespace hpc::abi

@@ -1,0 +1,85 @@
+// The checks that LAPACK's routines share, and their work arrays, whose sizes can be asked for. The routines take their
+// real room from the workspace, and need the caller's only when there is no memory.
+#pragma once
+
+#include <cmath>
+#include <initializer_list>
+#include <limits>
+
+#include "src/abi/call.hpp"
+
+namespace hpc::abi {
+
+// One array. Sizes are doubles, which cannot wrap.
+struct Work {
+    const char* length_name;
+    Index length;
+    double least;    // that is accepted
+    double offered;  // in answer to a query: what LAPACK's documentation asks for, or more
+};
+
+// LAPACK's blocked routines offer this much for each column, and programs count on it for their next call too.
+inline Work blocked_work(Index length, Index least, Index columns) {
+    constexpr double usual_block = 32;
+    return {"lwork", length, double(least), std::fmax(std::fmin(usual_block * double(columns), 0x1p30), double(least))};
+}
+
+inline Work exact_work(const char* length_name, Index length, double least) {
+    return {length_name, length, least, least};
+}
+
+// A size in a float is rounded up.
+template <class T>
+void put_size(T* work, double size) {
+    size = std::fmax(size, 1);
+    if constexpr (std::is_integral_v<T>) {
+        *work = T(size);
+    } else {
+        const auto rounded = Real<T>(size);
+        *work = rounded < size ? std::nextafter(rounded, std::numeric_limits<Real<T>>::max()) : rounded;
+    }
+}
+
+// Checks the lengths. Unless one is bad or the call is a query, runs compute(). Then tell() must put the sizes.
+template <class Int, class Compute, class Tell>
+void with_work(const Checks<Int>& bad, std::initializer_list<Work> arrays, const Compute& compute, const Tell& tell) {
+    bool is_query = false;
+    for (const Work& array : arrays) is_query = is_query || array.length == -1;
+    for (const Work& array : arrays) {
+        // Rounding up to a float must not pass the limit either.
+        constexpr double limit = double(std::numeric_limits<Int>::max()) * (1 - 0x1p-23);
+        if (is_query
+                ? bad.too_large(array.offered >= limit, array.length_name)
+                : bad.at_least(array.length_name, array.length, Index(std::fmin(std::fmax(array.least, 1), 0x1p62))))
+            return;
+    }
+    if (!is_query) compute();
+    tell();
+}
+
+template <class Int, class T, class Compute>
+void with_work(const Checks<Int>& bad, T* work, const Work& array, const Compute& compute) {
+    with_work(bad, {array}, compute, [&] { put_size(work, array.offered); });
+}
+
+inline double lu_flops(double m, double n) { return m < n ? lu_flops(n, m) : m * n * n - n * n * n / 3; }
+
+template <class Int>
+bool is_bad_system(const Checks<Int>& bad, Index n, Index nrhs, Index lda, Index ldb) {
+    return bad.size("n", n) || bad.size("nrhs", nrhs) || bad.leading("lda", lda, n, n) ||
+           bad.leading("ldb", ldb, n, nrhs);
+}
+
+template <class Int>
+bool is_bad_triangle(const Checks<Int>& bad, Uplo uplo, Index n, Index lda) {
+    return bad.option("uplo", uplo) || bad.size("n", n) || bad.leading("lda", lda, n, n);
+}
+
+// For real data the adjoint is the transpose.
+template <class T, class Int>
+bool is_bad_adjoint(const Checks<Int>& bad, Trans trans) {
+    const bool suits = trans == Trans::none || trans == Trans::adjoint || (!is_complex<T> && trans == Trans::transpose);
+    return bad.option("trans", suits ? trans : Trans{});
+}
+
+}  // namespace hpc::abi

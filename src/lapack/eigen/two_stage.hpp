@@ -1,0 +1,87 @@
+// The reduction to tridiagonal form through a band (Bischof, Lang and Sun, 2000). Nearly all of its work is in level 3.
+// The reflectors are not kept, so it serves eigenvalues alone.
+#pragma once
+
+#include "src/lapack/householder/orthogonal.hpp"
+#include "src/lapack/householder/reflector.hpp"
+#include "src/lapack/scratch.hpp"
+#include "src/level3/symmetric_update.hpp"
+
+namespace hpc::lapack {
+
+// `room` has three panels.
+template <class T>
+void reduce_to_band(const Matrix<T>& a, Index width, const Matrix<T>& room, const Matrix<T>& square, T* tau) {
+    for (Index first = 0; first + width + 1 < a.rows; first += width) {
+        const Matrix<T> panel = a.cols_in({first, first + width}).below(first + width);
+        const Matrix<T> rest = a.trailing(first + width);
+        const Index count = min(width, rest.rows);
+        const auto part = [&](Index i) { return room.block({0, rest.rows}, {i * width, i * width + count}); };
+        const Matrix<T> v = part(0);
+        const Matrix<T> scaled = part(1);
+        const Matrix<T> w = part(2);
+        const Matrix<T> t = square.leading(count);
+        Orthogonal<T>::factor(panel, tau);
+        copy(unit_lower_of(panel.leading(count)), v.above(count));
+        copy(panel.left_of(count).below(count), v.below(count));
+        for (Index j = 0; j < count; ++j) t(j, j) = tau[j];
+        Block<T>{v}.form_triangle(t);
+        copy(v, scaled);
+        level3::apply_right(Apply::product, 1, upper_of(t), scaled);
+        // Q' A Q = A - V W' - W V'
+        level3::multiply(1, {rest, false, level3::Form::hermitian}, scaled, 0, w);
+        level3::multiply(1, adjoint(scaled), w, 0, t);
+        level3::multiply(Real<T>(-0.5), v, t, 1, w);
+        level3::update<T>({-1, v, w, 1, rest, true, true, true});
+    }
+}
+
+// Each sweep reduces one column, and chases the first column of its bulge off the end. The band is kept whole around
+// the diagonal, so that every step is one reflector from each side on a block in L1.
+template <class T>
+void chase_bulges(const Matrix<T>& band, Index width, Real<T>* d, Real<T>* e) {
+    const Index n = band.rows;
+    for (Index sweep = 0; sweep < n; ++sweep) {
+        d[sweep] = real(band(sweep, sweep));
+        Index column = sweep;
+        for (const Range rows : Steps({sweep + 1, n}, width)) {
+            // The block lies one further on than in the last sweep, so its last column is stale.
+            for (Index i = rows.begin; i + 1 < rows.end; ++i) band(i, rows.end - 1) = conj(band(rows.end - 1, i));
+            const Strided<T> v = band.column(column).from(rows.begin);
+            const T tau = eliminate_first_column(band.block(rows, {column, rows.end}));
+            reflect(v, tau, band.block({rows.begin, min(rows.end + width, n)}, rows).transposed(), true);
+            for (Index i = 1; i < rows.size(); ++i) v[i] = 0;
+            column = rows.begin;
+        }
+        if (sweep + 1 < n) e[sweep] = real(band(sweep + 1, sweep));
+    }
+}
+
+// Destroys the lower triangle of A, whose columns are contiguous. Returns false, with A untouched, if there is no
+// memory.
+template <class T>
+bool tridiagonalize_in_two_stages(const Matrix<T>& a, Real<T>* d, Real<T>* e) {
+    const Index n = a.rows;
+    const Index width = crossovers().narrowest_panel;
+    Matrix<T> room;
+    Matrix<T> square;
+    Matrix<T> diagonals;
+    T* tau = nullptr;
+    const Scratch scratch([&](Arena& arena) {
+        room = arena.matrix<T>(n, 3 * width);
+        square = arena.matrix<T>(width, width);
+        tau = arena.array<T>(width);
+        diagonals = column_major(arena.array<T>((3 * width + 1) * n), 3 * width + 1, n, 3 * width + 1);
+    });
+    if (scratch.failed()) return false;
+    reduce_to_band(a, width, room, square, tau);
+    const Matrix<T> band = column_major(diagonals.data + width, n, n, diagonals.col_step - 1);
+    set_zero(diagonals);
+    copy(a, band, {width, 0});
+    for (Index j = 0; j < n; ++j)
+        for (Index i = max(j - width, 0); i <= j; ++i) band(i, j) = i < j ? conj(band(j, i)) : T(real(band(j, j)));
+    chase_bulges(band, width, d, e);
+    return true;
+}
+
+}  // namespace hpc::lapack
