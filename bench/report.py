@@ -15,7 +15,19 @@ from many_cores import scaling, threads
 
 # Without the cache size, those kernels crash on some newer CPUs.
 HASWELL = "OPENBLAS_CORETYPE=Haswell@OPENBLAS_L2_SIZE=512"
-SUITES = ["gemm-large", "gemm-small", "gemm-shapes", "level3", "level2", "level1", "factor", "solvers", "qr", "eigen", "svd"]
+SUITES = [
+    "gemm-large",
+    "gemm-small",
+    "gemm-shapes",
+    "level3",
+    "level2",
+    "level1",
+    "factor",
+    "solvers",
+    "qr",
+    "eigen",
+    "svd",
+]
 
 
 def peers(report: Report) -> None:

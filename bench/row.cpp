@@ -148,7 +148,7 @@ int main() {
         for (const int value : cost.candidates) {
             Tuning candidate = row;
             if (std::exchange(candidate.costs.*cost.value, value) != value)
-                trials.offer(candidate, cost.name + (" " + std::to_string(value)));
+                trials.offer(candidate, std::string(cost.name).append(" ").append(std::to_string(value)));
         }
     }
     row.costs.strassen_order = strassen_order();

@@ -1,13 +1,48 @@
 // Level 2: rank updates and triangles, beside the products of sweep.hpp.
+#include "kernels/accumulator.hpp"
 #include "kernels/sweep.hpp"
 
 namespace hpc::HPC_ISA {
 namespace {
 
+// y stays in registers, as several sums that take the columns in turn, since one would wait for itself.
+template <class T, int Vectors>
+HPC_KERNEL void scatter_few_rows(const Sweep<T>& sweep) {
+    constexpr int ring = int(clamp(8 / (Vectors * parts<T>), 1, 4));
+    constexpr Index whole = Index{Vectors - 1} * lanes<T>;
+    const Index rest = sweep.rows.size() - whole;
+    const TileColumn<T, Vectors, SomeLanes<T>> column{{0, rest}};
+    Accumulator<T, Vectors, 1> sums[ring];
+    const T* a = sweep.a.origin + sweep.rows.begin + sweep.cols.begin * sweep.a.step;
+    const T* x = &sweep.x_cols[sweep.cols.begin];
+    const auto add_column = [&](int slot) {
+        sums[slot].add_outer_product(column, a, x, 0);
+        a += sweep.a.step;
+        x += sweep.x_cols.step;
+    };
+    Index left = sweep.cols.size();
+    for (; left >= ring; left -= ring) unroll<ring>(add_column);
+    for (; left > 0; --left) add_column(0);
+    Vec<T> total[Vectors] = {};
+    unroll<ring>([&](int slot) {
+        Vec<T> part[1][Vectors];
+        sums[slot].finish(part, sweep.conjugate_scatter, false);
+        unroll<Vectors>([&](int v) { total[v] += part[0][v]; });
+    });
+    alignas(vector_bytes) T terms[Vectors * lanes<T>];
+    unroll<Vectors>([&](Index v) {
+        store(terms + v * lanes<T>,
+              imag(sweep.alpha) == 0 ? total[v] * real(sweep.alpha) : Factor<T>(sweep.alpha).times(total[v]));
+    });
+    T* const y = sweep.y_rows;
+    const auto add = [&](Index i, auto live) { live.store(y + i, live.load(y + i) + live.load(terms + i)); };
+    for (Index i = 0; i + lanes<T> <= whole + rest; i += lanes<T>) add(i, AllLanes<T>{});
+    in_pieces<T>(whole, rest, add);
+}
+
 // One column at a time, so that each is stored at aligned addresses.
 template <class T, int Terms>
-HPC_KERNEL void rank_update(const ColumnUpdate<T>& arguments) {
-    const ColumnUpdate<T> update = arguments;  // a copy, which stores to A cannot alias
+HPC_KERNEL void rank_update(const ColumnUpdate<T>& __restrict update) {
     for (Index j = update.cols.begin; j < update.cols.end; ++j) {
         const Range span = update.a.band.rows_of({j, j + 1}).within(update.rows);
         Factor<T> factors[Terms];
@@ -19,16 +54,16 @@ HPC_KERNEL void rank_update(const ColumnUpdate<T>& arguments) {
         });
         if (span.empty() || !changes) continue;
         T* column = update.a.column(j);
+        const T* x[Terms];  // copies, which stores to A cannot alias
+        unroll<Terms>([&](int t) { x[t] = update.terms[t].x - update.rows.begin; });
         const auto updated = [&](Index i, auto live) {
             Vec<T> sum = live.load(column + i);
-            unroll<Terms>([&](int t) {
-                sum = factors[t].times_plus(live.load(update.terms[t].x + i - update.rows.begin), sum, live);
-            });
+            unroll<Terms>([&](int t) { sum = factors[t].times_plus(live.load(x[t] + i), sum, live); });
             return sum;
         };
         if (span.size() < lanes<T>) {
-            const SomeLanes<T> live(0, span.size());
-            live.store(column + span.begin, updated(span.begin, live));
+            in_pieces<T>(span.begin, span.size(),
+                         [&](Index i, auto live) { live.store(column + i, updated(i, live)); });
             continue;
         }
         // The ends are whole vectors that overlap the middle, since the next column would wait for a masked store.
@@ -125,7 +160,9 @@ constinit const PerPrecision<ColumnKernels> column_kernels =
                  sweep_columns<T, SweepKind{true, true}>,
                  {rank_update<T, 1>, rank_update<T, 2>},
                  apply_triangle<T, false>,
-                 apply_triangle<T, true>};
+                 apply_triangle<T, true>,
+                 {}};
+        unroll<tallest_tile>([&](auto v) { table.scatter_few_rows[v] = scatter_few_rows<T, v + 1>; });
     });
 
 }  // namespace hpc::HPC_ISA

@@ -196,6 +196,8 @@ struct ColumnKernels {
     // On the diagonal block `span`, of padded_elements at most, with x starting at its first row.
     void (*triangle_multiply)(const TriangularColumns<T>&, Range span, T* x);
     void (*triangle_solve)(const TriangularColumns<T>&, Range span, T* x);
+    // For full storage, no taller than a tile; by vectors - 1.
+    void (*scatter_few_rows[max_tile_vectors])(const Sweep<T>&);
 };
 
 // ---- Level 1, on contiguous elements

@@ -1,4 +1,4 @@
-// The loop under all of level 1.
+// The loops under all of level 1.
 #pragma once
 
 #include "kernels/vector.hpp"
@@ -35,6 +35,23 @@ void stream(Index n, const T* anchor, Body body) {
         (last(Slot) && ...);
     }
     (std::make_integer_sequence<int, Ring>{});
+}
+
+// Calls body(i, lanes) for a loop that writes `anchor`, and so avoids masks.
+template <class T, class Body>
+void stream_writes(Index n, const T* anchor, Body body) {
+    constexpr Index width = lanes<T>;
+    constexpr int together = 4;
+    constexpr Index least_to_align = 8 * width;
+    Index i = 0;
+    if (n > least_to_align && misalignment(anchor) != 0) {
+        i = width - misalignment(anchor);
+        in_pieces<T>(0, i, body);
+    }
+    for (; i + together * width <= n; i += together * width)
+        unroll<together>([&](int slot) { body(i + slot * width, AllLanes<T>{}); });
+    for (; i + width <= n; i += width) body(i, AllLanes<T>{});
+    if (i < n) in_pieces<T>(i, n - i, body);
 }
 
 // Adds the second half of a ring to the first until one slot is left: the same result under any rotation.

@@ -175,6 +175,49 @@ private:
     Mask<Real<T>> mask_;
 };
 
+// The first Count elements, repeated across the vector so that no other lane raises a flag of its own.
+template <class T, int Count>
+struct FirstLanes : AllLanes<T> {
+    static constexpr int reals = Count * parts<T>;
+    template <class E, int Bytes = Count * sizeof(T)>
+    using Piece = typename NativeVector<E, Bytes>::unaligned;
+
+    Vec<T> load(const T* p) const {
+        using Words = typename NativeVector<std::int64_t, vector_bytes>::type;
+        if constexpr (reals == 1) return broadcast(*p);
+        else if constexpr (Count * sizeof(T) == 8)
+            return Vec<T>(Words{} + (*reinterpret_cast<const Piece<std::int64_t>*>(p))[0]);
+        else return widened(*reinterpret_cast<const Piece<Real<T>>*>(p));
+    }
+    void store(T* p, Vec<T> v) const {
+        if constexpr (reals == 1) *p = v[0];
+        else *reinterpret_cast<Piece<Real<T>>*>(p) = resized<reals>(v);
+    }
+
+private:
+    template <int Size, class V>
+    static auto resized(V v) {
+        return [&]<int... I>(std::integer_sequence<int, I...>) { return __builtin_shufflevector(v, v, I...); }
+        (std::make_integer_sequence<int, Size>{});
+    }
+    // By doubling, since GCC takes a longer step through memory.
+    template <class V>
+    static Vec<T> widened(V v) {
+        if constexpr (sizeof(V) == vector_bytes) return v;
+        else return widened(resized<2 * lanes_of<V>>(v));
+    }
+};
+
+// Calls body(i, lanes) for pieces that cover less than a vector. Any load near a masked store waits until the pipeline
+// has drained, which these plain stores avoid.
+template <class T, int Count = lanes<T> / 2, class Body>
+void in_pieces(Index first, Index count, Body body) {
+    if constexpr (Count > 0) {
+        if ((count & Count) != 0) body(first, FirstLanes<T, Count>{});
+        in_pieces<T, Count / 2>(first + (count & Count), count, body);
+    }
+}
+
 // Multiplies vectors, or their conjugates, by one scalar.
 template <class T>
 class Factor {

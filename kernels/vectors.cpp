@@ -7,7 +7,6 @@ namespace {
 
 // Two pipes with a latency of four cycles need eight independent sums.
 constexpr int sum_ring = 8;
-constexpr int update_ring = 4;
 
 template <class T>
 HPC_KERNEL T dot(Index n, const T* x, const T* y, bool conjugate_x) {
@@ -59,9 +58,7 @@ HPC_KERNEL double dot_in_double(Index n, const float* x, const float* y) {
 // y = formula(x, y). The load of y is dropped if the formula ignores it.
 template <class T, class Formula>
 void transform(Index n, const T* x, T* y, Formula formula) {
-    stream<update_ring>(n, y, [&](int, Index i, auto live) {
-        live.store(y + i, formula(live.load_padded(x + i), live.load_padded(y + i)));
-    });
+    stream_writes(n, y, [&](Index i, auto live) { live.store(y + i, formula(live.load(x + i), live.load(y + i))); });
 }
 
 template <class T>
@@ -88,9 +85,9 @@ HPC_KERNEL void copy(Index n, const T* x, T* y) {
 
 template <class T, class Formula>
 void transform_both(Index n, T* x, T* y, Formula formula) {
-    stream<update_ring>(n, y, [&](int, Index i, auto live) {
-        Vec<T> u = live.load_padded(x + i);
-        Vec<T> v = live.load_padded(y + i);
+    stream_writes(n, y, [&](Index i, auto live) {
+        Vec<T> u = live.load(x + i);
+        Vec<T> v = live.load(y + i);
         formula(u, v);
         live.store(y + i, v);
         live.store(x + i, u);

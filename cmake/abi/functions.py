@@ -109,7 +109,8 @@ class Function:
         names = " ".join(argument.name for argument in self.visible_arguments)
         counted = "".join(f", {'double' if each.kind == 'int' else 'auto'} {each.name}" for each in routine.arguments)
         # A query for the size of the work array computes nothing.
-        flops = f"lwork < 0 ? 0 : {routine.flops}" if "lwork" in names.split() else routine.flops
+        has_query = "lwork" in names.split() and routine.flops != "0"
+        flops = f"lwork < 0 ? 0 : {routine.flops}" if has_query else routine.flops
         template, comma, more = routine.function.partition(",")
         instance = f"{template}<T{comma}{more}>"
         return f"""{returns} {symbol}({self.parameters}) {{

@@ -107,7 +107,7 @@ void gelsd(const Call& call, Index m, Index n, Index nrhs, T* a, Index lda, T* b
     const double reals = low * (62 + 8 * levels) + (high + 77) * double(nrhs) + high + 676;
     const Work array = svd_work<T>(lwork, min(m, n), is_complex<T> ? 2 * low + high + low * double(nrhs) : reals);
     const auto compute = [&] {
-        const Real<T> cutoff = rcond > 0 && rcond < 1 ? rcond : lapack::epsilon<Real<T>> / 2;
+        const Real<T> cutoff = std::isgreater(rcond, 0) && std::isless(rcond, 1) ? rcond : lapack::epsilon<Real<T>> / 2;
         lapack::LeastNorm<T> problem(matrix_of(a, m, n, lda), matrix_of(b, max(m, n), nrhs, ldb), s, cutoff,
                                      svd_room(min(m, n), work, rwork));
         *info = problem.solve() ? 0 : 1;

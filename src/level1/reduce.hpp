@@ -108,13 +108,26 @@ Index signed_extreme(Index n, Strided<const T> x) {
 
 template <bool Largest, class T>
 Index extreme(Index n, Strided<const T> x) {
+    const auto better = [=](Index a, Index b) { return beats<Largest>(magnitude(x[b]), magnitude(x[a])) ? b : a; };
     const auto part = [=](Range range) {
+        constexpr Index least_for_vectors = 5;
+        constexpr Index least_to_copy = 24;
+        if (range.size() < (x.step == 1 ? least_for_vectors : least_to_copy))
+            return best_in<Largest>(range, x, [](T value) { return magnitude(value); });
         const auto kernel = Largest ? kernels<T>().vectors.largest : kernels<T>().vectors.smallest;
         if (x.step == 1) return range.begin + kernel(range.size(), x.data + range.begin);
-        return best_in<Largest>(range, x, [](T value) { return magnitude(value); });
+        constexpr Index run = 2048 / sizeof(T);
+        Index best = range.begin;
+        for (const Range some : Steps(range, run)) {
+            alignas(cache_line) T copy[run];
+            const Index count = some.size();
+#pragma GCC unroll 8
+            for (Index i = 0; i < count; ++i) copy[i] = x[some.begin + i];
+            best = better(best, some.begin + kernel(count, copy));
+        }
+        return best;
     };
-    return reduce(n, cycles_to_read<T>(n), part,
-                  [=](Index a, Index b) { return beats<Largest>(magnitude(x[b]), magnitude(x[a])) ? b : a; });
+    return reduce(n, cycles_to_read<T>(n), part, better);
 }
 
 // For a vector whose plain sum of squares came to `rough`, and is out of range. One power of two brings every square
@@ -139,11 +152,31 @@ template <class T>
     return R(std::sqrt(total)) / factor;
 }
 
+// Saving and restoring the flags takes longer than a short vector does. Squares are summed in double while that is sure
+// to raise none, which for floats is always. Otherwise the result is negative.
+template <class T>
+double harmless_squares(Index n, Strided<const T> x) {
+    double total = 0;
+    for (Index i = 0; i < n; ++i) {
+        for (int part = 0; part < parts<T>; ++part) {
+            const double size = magnitude(as_reals(&x[i])[part]);
+            if (sizeof(Real<T>) == 8 && size != 0 && !(std::isless(size, 0x1p500) && std::isgreater(size, 0x1p-500)))
+                return -1;
+            total += size * size;
+        }
+    }
+    return total;
+}
+
 // Sums the squares as they are, which nearly always works. The flags of that attempt are not the caller's to see.
 template <class T>
 Real<T> norm(Index n, Strided<const T> x) {
     using R = Real<T>;
     using Limits = std::numeric_limits<R>;
+    constexpr Index most_in_scalars = 20 / parts<T>;
+    if (n <= most_in_scalars)
+        if (const double squares = harmless_squares(n, x); std::isgreaterequal(squares, 0))
+            return R(square_root(squares));
     const QuietAttempt quiet;
     const R squares = add_parts(n, x, kernels<T>().vectors.sum_of_squares, [](R r) { return r * r; });
     // Each square may have lost up to the least normal number, if the caller flushes to zero.

@@ -1,3 +1,4 @@
+#include "src/level1/reduce.hpp"
 #include "src/level1/update.hpp"
 #include "src/level2/level2.hpp"
 #include "src/runtime/threads.hpp"
@@ -9,13 +10,43 @@ namespace {
 // A column is added into y (scatter), or its product with x is (gather), or both in one reading of it.
 struct Directions {
     bool scatter, gather;
+    bool few_rows = false;  // of the whole product, so that the threads' windows do not change the kernel
 };
+
+// Vectors would be nearly empty, and summing their lanes would be most of the work.
+template <int Rows, class T>
+void gather_few_rows(const Sweep<T>& sweep) {
+    T x[Rows];
+    for (int i = 0; i < Rows; ++i) x[i] = sweep.x_rows[i];
+    const T alpha = sweep.alpha;
+    for (Index j = sweep.cols.begin; j < sweep.cols.end; ++j) {
+        const T* column = sweep.a.origin + j * sweep.a.step + sweep.rows.begin;
+        T sum = column[0] * x[0];
+        for (int i = 1; i < Rows; ++i) sum += column[i] * x[i];
+        sweep.y_cols[j] += alpha * sum;
+    }
+}
+
+template <class T>
+bool has_few_rows(const MatrixVector<T>& p) {
+    constexpr Index least_cols = 8;
+    const ProductKernels<T>& tiles = kernels<T>().products;
+    const Index most_rows = !p.transpose ? tiles.vectors * tiles.lanes : is_complex<T> ? 0 : 3;
+    return p.rows.size() <= most_rows && p.cols.size() >= least_cols && p.a.band.is_whole() && !p.rows.empty();
+}
 
 template <class T>
 void run_kernel(const MatrixVector<T>& p, Directions go, Range rows, Range cols, const T* x_rows, T* y_rows) {
     const bool both = go.scatter && go.gather;
     const Sweep<T> sweep{p.a, rows, cols, p.alpha, p.x, y_rows, p.conjugate, x_rows, p.y, p.conjugate != both};
     const ColumnKernels<T>& kernel = kernels<T>().columns;
+    if (go.few_rows && go.scatter)
+        return kernel.scatter_few_rows[kernels<T>().products.vectors_for(rows.size()) - 1](sweep);
+    if constexpr (!is_complex<T>) {
+        static constexpr void (*by_rows[])(const Sweep<T>&) = {gather_few_rows<1>, gather_few_rows<2>,
+                                                               gather_few_rows<3>};
+        if (go.few_rows) return by_rows[rows.size() - 1](sweep);
+    }
     (both ? kernel.scatter_and_gather : go.scatter ? kernel.scatter : kernel.gather)(sweep);
 }
 
@@ -37,6 +68,21 @@ template <class T>
 void sweep(const MatrixVector<T>& p, Directions go, Range rows, Range cols) {
     if ((go.scatter && p.y.step != 1) || (go.gather && p.x.step != 1)) return sweep_staged(p, go, rows, cols);
     run_kernel(p, go, rows, p.a.band.cols_of(rows).within(cols), p.x.data + rows.begin, p.y.data + rows.begin);
+}
+
+// One contiguous row is a vector.
+template <class T>
+[[gnu::noinline]] void multiply_one_row(const MatrixVector<T>& p) {
+    const Index n = p.cols.size();
+    const Strided<const T> row{p.a.column(p.cols.begin) + p.rows.begin, 1};
+    if (p.transpose) {
+        const T factor = scaled(p.alpha, p.x[p.rows.begin]);
+        // An axpy does nothing for a factor of zero, but here a NaN in A must show.
+        if (factor == T(0)) return sweep(p, {false, true}, p.rows, p.cols);
+        return (p.conjugate ? level1::axpy_conjugated<T> : level1::axpy<T>)(n, factor, row, p.y.from(p.cols.begin));
+    }
+    const T sum = (p.conjugate ? level1::dot<true, T> : level1::dot<false, T>)(n, row, p.x.from(p.cols.begin));
+    p.y[p.rows.begin] = p.y[p.rows.begin] + scaled(p.alpha, sum);
 }
 
 // Calls part(product, i, chunks) for chunks that add to the outputs reach(i, chunks) of y. Each but the first has a y
@@ -89,7 +135,8 @@ template <class T>
     const Index least_outputs = p.transpose ? unit : 4096 / Index{sizeof(T)};
     const Index wanted = fixed_chunks(cycles, max_fixed_chunks);
     const Index chunks = fixed_chunks(cycles, affordable_chunks<T>(outputs.size(), terms.size()));
-    if (outputs.size() >= wanted * least_outputs || chunks == 1 || !p.a.band.is_whole())
+    const bool outputs_stay_together = go.few_rows && go.scatter;
+    if (!outputs_stay_together && (outputs.size() >= wanted * least_outputs || chunks == 1 || !p.a.band.is_whole()))
         return in_parallel(outputs, unit, cycles, [=](Range part) { window(p, part, terms); });
     sum_chunks(
         p, outputs, chunks, cycles, [=](Index, Index) { return outputs; },
@@ -100,7 +147,8 @@ template <class T>
 
 template <class T>
 void multiply(const MatrixVector<T>& p) {
-    const Directions go{!p.transpose, p.transpose};
+    if (p.rows.size() == 1 && p.a.step == 1 && p.a.band.is_whole() && !p.cols.empty()) return multiply_one_row(p);
+    const Directions go{!p.transpose, p.transpose, has_few_rows(p)};
     const Index cycles = cycles_to_read<T>(elements_in(p.a.band, p.rows, p.cols));
     if (worth_threads(cycles)) multiply_large(p, go, cycles);
     else sweep(p, go, p.rows, p.cols);

@@ -29,6 +29,12 @@ void update_window(const OuterProduct<T>& p, Range all_rows, Range cols) {
 template <class T>
 void update(const OuterProduct<T>& p) {
     if (p.m == 0 || p.n == 0 || p.alpha == T(0)) return;
+    // One contiguous row is a vector, unless the zeros of y have to keep an infinite x out of it.
+    if (p.m == 1 && p.a.step == 1 && p.a.band.is_whole()) {
+        if (const T factor = scaled(p.alpha, conj(p.x[0], p.conjugate_left)); has_reciprocal(factor))
+            return (p.conjugate_right ? level1::axpy_conjugated<T> : level1::axpy<T>)(p.n, factor, p.y,
+                                                                                      {p.a.origin, 1});
+    }
     const Range rows{0, p.m};
     const Range cols{0, p.n};
     const Index cycles = cycles_to_read<T>(2 * elements_in(p.a.band, rows, cols));

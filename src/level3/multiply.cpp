@@ -78,6 +78,16 @@ bool multiply_as_level2(const Product<T>& p) {
     return true;
 }
 
+// A small triangle of C is quicker computed whole, since a whole C has every route open to it.
+constexpr Index widest_whole_triangle = 12;
+
+template <class T>
+[[gnu::noinline]] void multiply_whole_triangle(const Product<T>& p) {
+    alignas(cache_line) T whole[widest_whole_triangle * widest_whole_triangle];
+    multiply(Product<T>{1, p.a, p.b, 0, column_major(whole, p.m(), p.n(), p.m())});
+    kernels<T>().products.merge(p.m(), p.n(), whole, p.m(), p.alpha, p.beta, p.c.data, p.c.col_step, p.band);
+}
+
 }  // namespace
 
 template <class T>
@@ -121,6 +131,8 @@ void multiply_planned(const Product<T>& p) {
     if (p.m() == 0 || p.n() == 0) return;
     if (p.k() == 0 || p.alpha == T(0)) return scale(p.beta, p.c, p.band);
     if (min(p.m(), p.n()) == 1 && multiply_as_level2(p)) return;
+    if (!p.band.is_whole() && max(p.m(), p.n()) <= widest_whole_triangle && p.k() > 4 * p.m())
+        return multiply_whole_triangle(p);
     execute(p, plan_for(p));
 }
 

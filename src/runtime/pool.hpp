@@ -25,8 +25,8 @@ private:
     bool next_shared(Index& piece);
 
     Job* job_ = nullptr;
-    Seat* seat_ = nullptr;  // null for the caller
-    int runs_emptied_ = 0;
+    [[maybe_unused]] Seat* seat_ = nullptr;  // null for the caller; the scaling model needs neither of these
+    [[maybe_unused]] int runs_emptied_ = 0;
     Index pieces_ = 0, taken_ = 0;
 };
 

@@ -18,7 +18,9 @@ def test_linear_equations(precision, tmp_path):
         f"xlintst{precision}", f"{precision}test.in", AS_BOTH | SMALLEST_BLOCKS, tmp_path, cut
     )
     assert complaints == []
-    assert {precision + name for name in ("getrf", "potrf", "trtri", "geqrf", "gelsd", "sytrf", "gbtrf")} <= calls.keys()
+    assert {
+        precision + name for name in ("getrf", "potrf", "trtri", "geqrf", "gelsd", "sytrf", "gbtrf")
+    } <= calls.keys()
 
 
 @pytest.mark.parametrize(("data", "routine"), [("sep.in", "heevr"), ("svd.in", "gesdd")])

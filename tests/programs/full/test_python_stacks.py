@@ -50,7 +50,14 @@ def test_their_own_tests_gain_no_failure(suite, stack, package, tmp_path):
             "--pyargs",
             *SUITES[suite],
         ]
-        done = run(ENVIRONMENTS / stack / "bin/python", *command, env=env | {"OPENBLAS_THREAD_TIMEOUT": 4, "OMP_WAIT_POLICY": "passive"}, cwd=tmp_path, status=None, timeout=3000)
+        done = run(
+            ENVIRONMENTS / stack / "bin/python",
+            *command,
+            env=env | {"OPENBLAS_THREAD_TIMEOUT": 4, "OMP_WAIT_POLICY": "passive"},
+            cwd=tmp_path,
+            status=None,
+            timeout=3000,
+        )
         assert done.returncode in (0, 1), done.stdout[-3000:]
         cases = list(ET.parse(report).iter("testcase"))
         failed = {
