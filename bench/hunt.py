@@ -77,7 +77,7 @@ def hunt(report: Report) -> None:
     libraries = [report.ours, *report.peer.values()]
     best = {case: [0.0] * len(libraries) for case in cases}
     ratios = dict.fromkeys(cases, 0.0)
-    for seconds in (0.0005, 0.002, 0.004):
+    for seconds in (0.0005, 0.0005, 0.001, 0.001, 0.002):
         if behind := [case for case in cases if ratios[case] < 1]:
             for case, rates in report.compare(libraries, "-r", 1, "-s", seconds, "--together", 100, *behind).items():
                 best[case] = list(map(max, best[case], rates))

@@ -39,10 +39,17 @@ endfunction()
 # The same kernel sources, compiled with the flags that follow the name.
 function(add_kernel_set name)
   add_objects(hpcblas_${name} kernels/products.cpp kernels/triangles.cpp kernels/columns.cpp kernels/vectors.cpp
-              kernels/factors.cpp kernels/reflectors.cpp kernels/spectra.cpp kernels/kernel_set.cpp)
-  target_compile_definitions(hpcblas_${name} PRIVATE HPC_ISA=${name} HPC_ISA_NAME="${name}"
-                             HPC_ISA_HEADER="kernels/simd/${name}.hpp")
-  target_compile_options(hpcblas_${name} PRIVATE ${ARGN})
+              kernels/factors.cpp kernels/reflectors.cpp kernels/spectra.cpp)
+  add_objects(hpcblas_${name}_table kernels/kernel_set.cpp)
+  foreach(target hpcblas_${name} hpcblas_${name}_table)
+    target_compile_definitions(${target} PRIVATE HPC_ISA=${name} HPC_ISA_NAME="${name}"
+                               HPC_ISA_HEADER="kernels/simd/${name}.hpp")
+    target_compile_options(${target} PRIVATE ${ARGN})
+  endforeach()
+  # clang-tidy reads the shared bodies once, and each file of simd/ through its table.
+  if(kernel_sets)
+    set_target_properties(hpcblas_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  endif()
   set(objects ${objects} PARENT_SCOPE)
   set(kernel_sets ${kernel_sets} ${name} PARENT_SCOPE)
 endfunction()

@@ -9,6 +9,12 @@ endif()
 find_package(Threads REQUIRED)
 include(GoogleTest)
 
+# GoogleTest's headers take longer to compile and to lint than most tests do, so several files share one pass.
+function(compile_together name)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5
+                        UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+endfunction()
+
 # The tests link the objects themselves, to reach the planner and the tuning, and find routines by name with dlsym.
 add_library(test_support OBJECT support/matrix.cpp support/operands.cpp support/calls.cpp
             models/level1.cpp models/level2.cpp models/level3.cpp models/lapack.cpp
@@ -16,6 +22,9 @@ add_library(test_support OBJECT support/matrix.cpp support/operands.cpp support/
 target_link_libraries(test_support PUBLIC hpcblas_options GTest::gtest Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(test_support PUBLIC ${generated}/include)
 target_compile_options(test_support PUBLIC -O1 -ffp-contract=off)
+compile_together(test_support)
+# The tests spend most of their time in these.
+set_source_files_properties(support/matrix.cpp support/operands.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 function(add_test_program name)
   add_executable(${name} ${ARGN} ${objects})
@@ -26,6 +35,7 @@ endfunction()
 add_library(numerics OBJECT numerics_main.cpp properties_test.cpp gemm_test.cpp corners_test.cpp extensions_test.cpp
             planning_test.cpp stress_test.cpp many_cores_test.cpp linalg_test.cpp)
 target_link_libraries(numerics PRIVATE test_support)
+compile_together(numerics)
 add_test_program(numerics_tests $<TARGET_OBJECTS:numerics>)
 foreach(set IN LISTS kernel_sets)
   add_test(NAME numerics.${set} COMMAND numerics_tests --gtest_brief=1)
@@ -48,13 +58,19 @@ if(CMAKE_CROSSCOMPILING OR HPCBLAS_SANITIZE)
   return()
 endif()
 
-# The large property tests are slow, so this build gives them the default kernels only. The sanitizers' gives them all.
+# This build gives the slow tests the default kernels only. The sanitizers' gives them all.
+set(large *WhenLarge*)
+set(threaded *AnyNumberOfThreads*:Stress.*)
 foreach(set IN LISTS kernel_sets)
-  set_property(TEST numerics.${set} APPEND PROPERTY ENVIRONMENT GTEST_FILTER=-*WhenLarge*)
+  set_property(TEST numerics.${set} APPEND PROPERTY ENVIRONMENT GTEST_FILTER=-${large}:${threaded})
+  set_property(TEST numerics.${set} PROPERTY COST 2)
 endforeach()
-add_test(NAME numerics.large COMMAND numerics_tests --gtest_brief=1 --gtest_filter=*WhenLarge*)
+foreach(kind large threaded)
+  add_test(NAME numerics.${kind} COMMAND numerics_tests --gtest_brief=1 --gtest_filter=${${kind}})
+  set_property(TEST numerics.${kind} PROPERTY COST 2)
+endforeach()
 
-add_test(NAME numerics.tuned_for_intel COMMAND numerics_tests --gtest_brief=1 --gtest_filter=*Gemm*:*Shrunken*)
+add_test(NAME numerics.tuned_for_intel COMMAND numerics_tests --gtest_brief=1 --gtest_filter=Gemm*:*Shrunken*/*mm*:*Shrunken*/syrk*)
 set_tests_properties(numerics.tuned_for_intel PROPERTIES ENVIRONMENT "TUNING_ROW=Ice Lake")
 
 # A quick cut of the sanitizers, for ./dev sanitize: only the drivers are compiled again.
@@ -85,6 +101,7 @@ target_link_libraries(host_tests PRIVATE GTest::gmock_main OpenMP::OpenMP_CXX)
 target_compile_definitions(host_tests PRIVATE HPCBLAS_LIBRARY="$<TARGET_FILE:hpcblas>"
                            STATIC_CALLS_PROGRAM="$<TARGET_FILE:static_calls>")
 add_dependencies(host_tests static_calls)
+compile_together(host_tests)
 gtest_discover_tests(host_tests TEST_PREFIX host.)
 
 set(MDSPAN_INCLUDE_DIR "" CACHE PATH "The reference implementation of mdspan, to test against")
@@ -102,5 +119,5 @@ foreach(file IN LISTS programs)
   string(REGEX REPLACE "test_(.*).py" "programs.\\1" name ${file})
   add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m pytest -q -rs -p no:cacheprovider ${file}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/programs)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT HPCBLAS_BUILD=${PROJECT_BINARY_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT HPCBLAS_BUILD=${PROJECT_BINARY_DIR} COST 1)
 endforeach()

@@ -14,6 +14,9 @@
 
 #include "tests/support/guarded.hpp"
 
+// ilp64.h declares only LU and Cholesky.
+extern "C" void dsyevr_64_(const char* job, ...);
+
 namespace test {
 namespace {
 
@@ -237,6 +240,20 @@ TEST(Corners, ADimensionPassesTwoToThe31) {
     float c = 0;
     cblas_sgemm_64(CblasColMajor, CblasTrans, CblasNoTrans, 1, 1, n, 1, x, n, x, n, 0, &c, 1);
     EXPECT_EQ(c, 25);
+}
+
+TEST(Corners, AFewEigenvaluesOfADiagonalMatrixAreExact) {
+    const std::int64_t n = 30, first = 3, last = 4, room = 26 * n;
+    for (const double size : {0.0, 0.1}) {
+        Doubles a(n * n), values(n), z(n * n), work(room);
+        for (std::int64_t i = 0; i < n; ++i) a[i + i * n] = size * double(n - i);
+        std::vector<std::int64_t> support(2 * n), integers(room);
+        std::int64_t found = 0, info = -1;
+        const double unused = 0;
+        dsyevr_64_("V", "I", "L", &n, a.data(), &n, &unused, &unused, &first, &last, &unused, &found, values.data(),
+                   z.data(), &n, support.data(), work.data(), &room, integers.data(), &room, &info);
+        EXPECT_EQ(std::tuple(info, found, values[0], values[1]), std::tuple(0, 2, size * first, size * last));
+    }
 }
 
 TEST(Rotations, RotgScalesSafely) {

@@ -154,10 +154,9 @@ void update_triangle(const Call& call, Layout layout, Uplo uplo, Index n, T alph
     if (bad.option("layout", layout) || bad.option("uplo", uplo) || bad.size("n", n) || bad.increment("incx", incx) ||
         bad.increment("incy", incy) || a.is_bad(bad, n))
         return;
-    const Columns<T> columns = a.columns(n, stored_lower(layout, uplo));
     const bool transposed = by_rows(layout);
-    level2::update_triangle<T>({columns, n, n, conj(alpha, transposed), vector_of(x, n, incx), vector_of(y, n, incy),
-                                transposed, !transposed, rank_two});
+    level2::update_triangle<T>({a.columns(n, stored_lower(layout, uplo)), n, n, conj(alpha, transposed),
+                                vector_of(x, n, incx), vector_of(y, n, incy), transposed, !transposed, rank_two});
 }
 
 template <class T>

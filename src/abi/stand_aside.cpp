@@ -2,6 +2,7 @@
 // convention, so that it need not be known by name.
 #include <cstdio>
 #include <cstring>
+#include <initializer_list>
 
 #include "src/abi/gate.hpp"
 #include "src/runtime/system.hpp"

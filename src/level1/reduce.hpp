@@ -1,6 +1,7 @@
 // Level 1 routines that make one number of a vector. All need n > 0.
 #pragma once
 
+#include <bit>
 #include <limits>
 
 #include "src/runtime/pool.hpp"
@@ -156,13 +157,18 @@ template <class T>
 // to raise none, which for floats is always. Otherwise the result is negative.
 template <class T>
 double harmless_squares(Index n, Strided<const T> x) {
+    constexpr Index most_in_scalars = 32 / parts<T>;
+    constexpr std::uint64_t least = std::bit_cast<std::uint64_t>(0x1p-500) << 1;
+    constexpr std::uint64_t most = std::bit_cast<std::uint64_t>(0x1p500) << 1;
+    if (n > most_in_scalars) return -1;
     double total = 0;
     for (Index i = 0; i < n; ++i) {
         for (int part = 0; part < parts<T>; ++part) {
-            const double size = magnitude(as_reals(&x[i])[part]);
-            if (sizeof(Real<T>) == 8 && size != 0 && !(std::isless(size, 0x1p500) && std::isgreater(size, 0x1p-500)))
+            const double value = as_reals(&x[i])[part];
+            const std::uint64_t size = std::bit_cast<std::uint64_t>(value) << 1;
+            if (sizeof(Real<T>) == 8 && size - least > most - least && size != 0) [[unlikely]]
                 return -1;
-            total += size * size;
+            total += value * value;
         }
     }
     return total;
@@ -173,10 +179,7 @@ template <class T>
 Real<T> norm(Index n, Strided<const T> x) {
     using R = Real<T>;
     using Limits = std::numeric_limits<R>;
-    constexpr Index most_in_scalars = 20 / parts<T>;
-    if (n <= most_in_scalars)
-        if (const double squares = harmless_squares(n, x); std::isgreaterequal(squares, 0))
-            return R(square_root(squares));
+    if (const double squares = harmless_squares(n, x); std::isgreaterequal(squares, 0)) return R(square_root(squares));
     const QuietAttempt quiet;
     const R squares = add_parts(n, x, kernels<T>().vectors.sum_of_squares, [](R r) { return r * r; });
     // Each square may have lost up to the least normal number, if the caller flushes to zero.

@@ -42,7 +42,7 @@ void multiply_mirrored(const MatrixVector<T>& product, T beta);
 
 // x = op(A) x, or x = inverse(op(A)) x.
 template <class T>
-void apply_triangle(Apply apply, TriangularColumns<T> triangle, Index n, Strided<T> x);
+void apply_triangle(Apply apply, const TriangularColumns<T>& triangle, Index n, Strided<T> x);
 
 template <class T>
 void apply_triangle(Apply apply, const Triangular<T>& a, Strided<T> x) {

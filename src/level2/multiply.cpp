@@ -1,6 +1,6 @@
 #include "src/level1/reduce.hpp"
 #include "src/level1/update.hpp"
-#include "src/level2/level2.hpp"
+#include "src/level2/narrow.hpp"
 #include "src/runtime/threads.hpp"
 #include "src/runtime/workspace.hpp"
 
@@ -149,6 +149,7 @@ template <class T>
 void multiply(const MatrixVector<T>& p) {
     if (p.rows.size() == 1 && p.a.step == 1 && p.a.band.is_whole() && !p.cols.empty()) return multiply_one_row(p);
     const Directions go{!p.transpose, p.transpose, has_few_rows(p)};
+    if (!go.few_rows && is_narrow<T>(p.a.band, p.rows.size())) return multiply_narrow(p);
     const Index cycles = cycles_to_read<T>(elements_in(p.a.band, p.rows, p.cols));
     if (worth_threads(cycles)) multiply_large(p, go, cycles);
     else sweep(p, go, p.rows, p.cols);
@@ -159,6 +160,7 @@ void multiply_mirrored(const MatrixVector<T>& p, T beta) {
     if (p.rows.empty()) return;
     level1::apply_beta(p.rows.size(), beta, p.y);
     if (p.alpha == T(0)) return;
+    if (is_narrow<T>(p.a.band, p.rows.size())) return multiply_mirrored_narrow(p);
     const Band band = p.a.band;
     const bool lower = band.above == 0;
     const auto cols_of = [band, all = p.cols](Index i, Index count) {

@@ -1,5 +1,5 @@
 #include "src/level1/update.hpp"
-#include "src/level2/level2.hpp"
+#include "src/level2/narrow.hpp"
 
 namespace hpc::level2 {
 namespace {
@@ -35,14 +35,19 @@ void recurse(Apply apply, const TriangularColumns<T>& triangle, Range span, Stri
 }  // namespace
 
 template <class T>
-void apply_triangle(Apply apply, TriangularColumns<T> triangle, Index n, Strided<T> x) {
-    triangle.a.band = without_diagonal(triangle.a.band, triangle.lower);
-    if (n > 0) recurse(apply, triangle, {0, n}, x);
+void apply_triangle(Apply apply, const TriangularColumns<T>& whole, Index n, Strided<T> x) {
+    if (n == 0) return;
+    if (is_narrow<T>(whole.a.band, n))
+        return (apply == Apply::inverse ? apply_narrow_triangle<true, T> : apply_narrow_triangle<false, T>)(whole, n,
+                                                                                                            x);
+    const Columns<const T> off_diagonal{whole.a.origin, whole.a.step, whole.a.growth,
+                                        without_diagonal(whole.a.band, whole.lower)};
+    recurse<T>(apply, {off_diagonal, whole.lower, whole.transpose, whole.conjugate, whole.unit}, {0, n}, x);
 }
 
-template void apply_triangle(Apply, TriangularColumns<float>, Index, Strided<float>);
-template void apply_triangle(Apply, TriangularColumns<double>, Index, Strided<double>);
-template void apply_triangle(Apply, TriangularColumns<Complex<float>>, Index, Strided<Complex<float>>);
-template void apply_triangle(Apply, TriangularColumns<Complex<double>>, Index, Strided<Complex<double>>);
+template void apply_triangle(Apply, const TriangularColumns<float>&, Index, Strided<float>);
+template void apply_triangle(Apply, const TriangularColumns<double>&, Index, Strided<double>);
+template void apply_triangle(Apply, const TriangularColumns<Complex<float>>&, Index, Strided<Complex<float>>);
+template void apply_triangle(Apply, const TriangularColumns<Complex<double>>&, Index, Strided<Complex<double>>);
 
 }  // namespace hpc::level2

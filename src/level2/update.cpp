@@ -1,6 +1,6 @@
 #include "src/level1/update.hpp"
 
-#include "src/level2/level2.hpp"
+#include "src/level2/narrow.hpp"
 
 namespace hpc::level2 {
 namespace {
@@ -35,6 +35,7 @@ void update(const OuterProduct<T>& p) {
             return (p.conjugate_right ? level1::axpy_conjugated<T> : level1::axpy<T>)(p.n, factor, p.y,
                                                                                       {p.a.origin, 1});
     }
+    if (is_narrow<T>(p.a.band, p.m)) return p.mirrored ? update_narrow<true>(p) : update_narrow<false>(p);
     const Range rows{0, p.m};
     const Range cols{0, p.n};
     const Index cycles = cycles_to_read<T>(2 * elements_in(p.a.band, rows, cols));

@@ -48,6 +48,30 @@ template <class T>
     }
 }
 
+// Transposing a row-major X for the kernels would take longer than a triangle this small does.
+template <int Order, class T>
+void apply_in_scalars(Apply apply, const TriangleArgs<T>& args, Matrix<T> x) {
+    const bool solve = apply == Apply::inverse;
+    T u[Order][Order];
+    for (int j = 0; j < Order; ++j) {
+        for (int i = 0; i < j; ++i) u[i][j] = conj(args.u(i, j), args.conjugate);
+        u[j][j] = args.diagonal != nullptr ? args.diagonal[j] : T(1);
+    }
+    const T alpha = args.alpha;
+    for (Index row = 0; row < x.rows; ++row) {
+        T known[Order];
+#pragma GCC unroll 4
+        for (int j = 0; j < Order; ++j) {
+            known[j] = scaled(alpha, x(row, j));
+            T sum = solve ? known[j] : scaled(u[j][j], known[j]);
+#pragma GCC unroll 4
+            for (int i = 0; i < j; ++i) sum = solve ? sum - known[i] * u[i][j] : sum + known[i] * u[i][j];
+            if (solve) sum = known[j] = scaled(u[j][j], sum);
+            x(row, j) = sum;
+        }
+    }
+}
+
 template <class T>
 [[gnu::noinline]] void apply_diagonal_block(Apply apply, T alpha, const Triangular<T>& a, Matrix<T> x) {
     const Index n = a.order();
@@ -59,6 +83,9 @@ template <class T>
         diagonal[j] = apply == Apply::inverse ? divide(T(1), entry) : entry;
     }
     const TriangleArgs<T> args{n, upper, a.unit ? nullptr : diagonal, a.conjugate, alpha};
+    static constexpr void (*in_scalars[])(Apply, const TriangleArgs<T>&, Matrix<T>) = {
+        apply_in_scalars<1>, apply_in_scalars<2>, apply_in_scalars<3>, apply_in_scalars<4>};
+    if (n <= 4 / parts<T> && !x.is_column_major()) return in_scalars[n - 1](apply, args, a.lower ? x.reversed() : x);
     const Index cycles = cycles_to_multiply<T>(x.rows, n, n) / 2 + cycles_to_read<T>(2 * x.rows * n);
     in_parallel({0, x.rows}, kernels<T>().products.lanes, cycles,
                 [=, lower = a.lower](Range rows) { apply_to_strips(apply, args, lower, x.rows_in(rows)); });
@@ -120,7 +147,7 @@ void recurse(Apply apply, T alpha, const Triangular<T>& a, const Matrix<T>& x, R
 template <class T>
 void apply_to_rows(Apply apply, T alpha, const Triangular<T>& a, Matrix<T> x, Range rows) {
     const Index n = a.order();
-    if (rows.empty() || n == 0) return;
+    if (rows.empty() || n == 0 || (n == 1 && a.unit && alpha == T(1))) return;
     if (x.rows == 1) return apply_by_rows(apply, alpha, a, x);
     recurse(apply, alpha, a, x, rows);
 }

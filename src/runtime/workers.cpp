@@ -6,6 +6,7 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <initializer_list>
 
 #include "src/runtime/clock.hpp"
 #include "src/runtime/cost.hpp"

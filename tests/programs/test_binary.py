@@ -41,7 +41,7 @@ def test_it_is_small_and_needs_only_libc_and_libm(tmp_path):
 
 @pytest.mark.parametrize("kernel_set", ["avx2", "avx512"])
 def test_wide_code_defines_no_symbol_that_plain_code_could_get(kernel_set):
-    objects = list((BUILD / f"CMakeFiles/hpcblas_{kernel_set}.dir").rglob("*.o"))
+    objects = list(BUILD.glob(f"CMakeFiles/hpcblas_{kernel_set}*.dir/kernels/*.o"))
     names = re.findall(r"^\w+ \w (\S+)$", run("nm", "--extern-only", "--defined-only", *objects).stdout, re.MULTILINE)
     assert names
     assert [name for name in names if f"3hpc{len(kernel_set)}{kernel_set}" not in name] == []

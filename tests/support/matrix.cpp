@@ -28,6 +28,7 @@ struct Pair {
 // The real and the imaginary parts, column by column. A part that is zero throughout is empty.
 std::array<std::vector<Pair>, 2> parts_of(const Matrix& a) {
     std::array<std::vector<Pair>, 2> parts;
+    for (auto& part : parts) part.reserve(a.rows() * a.cols());
     for (Index j = 0; j < a.cols(); ++j) {
         for (Index i = 0; i < a.rows(); ++i) {
             parts[0].push_back(Pair::of(a(i, j).real()));
@@ -40,12 +41,6 @@ std::array<std::vector<Pair>, 2> parts_of(const Matrix& a) {
 }
 
 }  // namespace
-
-Matrix::Matrix(Index rows, Index cols, const Entry& entry) : rows_(rows), cols_(cols) {
-    values_.reserve(rows * cols);
-    for (Index j = 0; j < cols; ++j)
-        for (Index i = 0; i < rows; ++i) values_.push_back(entry(i, j));
-}
 
 Matrix Matrix::op(char trans) const {
     const bool transpose = trans == 'T' || trans == 'C';

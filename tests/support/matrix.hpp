@@ -13,10 +13,12 @@ using Value = std::complex<long double>;
 
 class Matrix {
 public:
-    using Entry = std::function<Value(Index, Index)>;
-
     Matrix() = default;
-    Matrix(Index rows, Index cols, const Entry& entry);
+    template <class Entry>
+    Matrix(Index rows, Index cols, const Entry& entry) : rows_(rows), cols_(cols), values_(rows * cols) {
+        for (Index j = 0; j < cols; ++j)
+            for (Index i = 0; i < rows; ++i) (*this)(i, j) = entry(i, j);
+    }
 
     Index rows() const { return rows_; }
     Index cols() const { return cols_; }

@@ -63,7 +63,13 @@ bool Tridiagonal<R>::solve_some(Range ranks, R* values, const Matrix<R>& z, R* r
     constexpr Index one_in = 10;
     if (ranks.size() * one_in > n && pick_from_all()) return true;
     const std::pair<R, R> all{-outer_bound<R>, outer_bound<R>};
-    Sturm<R>{n, {d, 1}, e}.bisect(ranks, {values, 1}, epsilon<R> / 16, all, [&](Index) { return all; });
+    if (largest_of(n - 1, e) == 0) {
+        // Bisection would blur values that are exact already, and leave a zero matrix with some that are not zero.
+        std::sort(room, std::copy_n(d, n, room));
+        std::copy_n(room + ranks.begin, ranks.size(), values);
+    } else {
+        Sturm<R>{n, {d, 1}, e}.bisect(ranks, {values, 1}, epsilon<R> / 16, all, [&](Index) { return all; });
+    }
     std::sort(values, values + ranks.size());
     if (z.rows == 0 || iterate_inversely(*this, values, z, room) || pick_from_all()) return true;
     // In a large cluster the residuals may be some times larger than was hoped.

@@ -1,9 +1,11 @@
-"""Netlib's LAPACK tests, from Debian's liblapack-test."""
+"""Netlib's LAPACK tests, from Debian's liblapack-test, and its BLAS tests at raised sizes."""
 
 import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from harness import KERNEL_SETS, kernel_set_setting
+from netlib_blas import check_tester
 from netlib_lapack import AS_BOTH, SMALLEST_BLOCKS, run_tester
 
 # Each is a run, a pattern for the line that reports the case, and the most that its ratio may be.
@@ -61,3 +63,11 @@ def test_eigenvalue_problems(blocks, tmp_path):
     ]
     names = "syev syevd syevr sytrd ormtr stedc gesvd gesdd gebrd orgbr ormbr"
     assert in_all_precisions(names) | {"ssterf", "dbdsdc"} <= check(runs, AS_BOTH | blocks, tmp_path)
+
+
+@pytest.mark.parametrize("kernel_set", KERNEL_SETS)
+@pytest.mark.parametrize("interface", ["fortran", "cblas"])
+@pytest.mark.parametrize("level", [2, 3])
+@pytest.mark.parametrize("precision", "sdcz")
+def test_the_blas_with_raised_sizes(precision, level, interface, kernel_set, only_blas, tmp_path):
+    check_tester(precision, level, interface, tmp_path, only_blas | kernel_set_setting(kernel_set), raised=True)

@@ -1,0 +1,114 @@
+// Level 2 in scalars, for tiny matrices and narrow bands. Vectors would be nearly empty, and their masks would take
+// longer than the arithmetic.
+#pragma once
+
+#include "src/level2/level2.hpp"
+
+namespace hpc::level2 {
+
+// Whether the columns are short enough. In a triangle or a band on one side of the diagonal, vectors fare worse.
+template <class T>
+HPC_INLINE bool is_narrow(Band band, Index rows) {
+    const Index longest = min(rows, band.below + band.above + 1) * parts<T>;
+    return longest <= dispatch.crossovers.scalar_column * (min(band.below, band.above) == 0 ? 3 : 1);
+}
+
+// Calls body(j, column, span) for each column in turn, with the rows that the band gives it.
+template <class T, class Body>
+HPC_INLINE void for_columns(const Columns<T>& a, Range rows, Range cols, bool backwards, Body body) {
+    const Index below = a.band.below;
+    const Index above = a.band.above;
+    const Index direction = backwards ? -1 : 1;
+    const Index growth = a.growth;
+    Index j = backwards ? cols.end - 1 : cols.begin;
+    T* column = a.column(j);
+    Index step = a.column(j + direction) - column;
+    for (Index left = cols.size(); left > 0; --left, j += direction, column += step, step += growth)
+        body(j, column, Range{j - above, j + below + 1}.within(rows));
+}
+
+template <class T>
+[[gnu::noinline]] void multiply_narrow(const MatrixVector<T>& p) {
+    const Strided<const T> x{p.x.data, p.x.step};
+    const Strided<T> y{p.y.data, p.y.step};
+    const T alpha = p.alpha;
+    const bool conjugate = p.conjugate;
+    const bool transpose = p.transpose;
+    for_columns(p.a, p.rows, p.a.band.cols_of(p.rows).within(p.cols), false, [&](Index j, const T* column, Range span) {
+        if (transpose) {
+            T sum = 0;
+            for (Index i = span.begin; i < span.end; ++i) sum = sum + conj(column[i], conjugate) * x[i];
+            y[j] = y[j] + scaled(alpha, sum);
+        } else {
+            const T factor = scaled(alpha, x[j]);
+            for (Index i = span.begin; i < span.end; ++i) y[i] = y[i] + factor * conj(column[i], conjugate);
+        }
+    });
+}
+
+template <class T>
+[[gnu::noinline]] void multiply_mirrored_narrow(const MatrixVector<T>& p) {
+    const Strided<const T> x{p.x.data, p.x.step};
+    const Strided<T> y{p.y.data, p.y.step};
+    const T alpha = p.alpha;
+    const bool conjugate = p.conjugate;
+    const bool lower = p.a.band.above == 0;
+    for_columns(p.a, p.rows, p.cols, false, [&](Index j, const T* column, Range span) {
+        const T factor = scaled(alpha, x[j]);
+        T sum = 0;
+        for (Index i = lower ? j + 1 : span.begin; i < (lower ? span.end : j); ++i) {
+            const T entry = conj(column[i], conjugate);
+            y[i] = y[i] + factor * entry;
+            sum = sum + conj(entry) * x[i];
+        }
+        y[j] = y[j] + (real(column[j]) * factor + scaled(alpha, sum));
+    });
+}
+
+// The band of `triangle` includes its diagonal.
+template <bool Solve, class T>
+[[gnu::noinline]] void apply_narrow_triangle(const TriangularColumns<T>& triangle, Index n, Strided<T> x) {
+    const bool lower = triangle.lower, transpose = triangle.transpose, conjugate = triangle.conjugate;
+    const bool unit = triangle.unit;
+    const auto add = [](T sum, T term) { return Solve ? sum - term : sum + term; };
+    for_columns(triangle.a, {0, n}, {0, n}, (lower != transpose) != Solve, [&](Index j, const T* column, Range span) {
+        const auto with_diagonal = [&](T value) {
+            if (unit) return value;
+            const T diagonal = conj(column[j], conjugate);
+            if (!Solve) return diagonal * value;
+            // The reciprocal does not wait for the earlier unknowns, as a division would.
+            return has_reciprocal(diagonal) ? divide(T(1), diagonal) * value : divide(value, diagonal);
+        };
+        span = lower ? Range{j + 1, span.end} : Range{span.begin, j};
+        if (transpose) {
+            T sum = Solve ? x[j] : with_diagonal(x[j]);
+            for (Index i = span.begin; i < span.end; ++i) sum = add(sum, conj(column[i], conjugate) * x[i]);
+            x[j] = Solve ? with_diagonal(sum) : sum;
+        } else {
+            const T old = x[j];
+            const T result = x[j] = with_diagonal(old);
+            for (Index i = span.begin; i < span.end; ++i)
+                x[i] = add(x[i], (Solve ? result : old) * conj(column[i], conjugate));
+        }
+    });
+}
+
+template <bool Mirrored, class T>
+[[gnu::noinline]] void update_narrow(const OuterProduct<T>& p) {
+    const Strided<const T> x{p.x.data, p.x.step};
+    const Strided<const T> y{p.y.data, p.y.step};
+    const T alpha = p.alpha;
+    const bool left = p.conjugate_left;
+    const bool right = p.conjugate_right;
+    for_columns(p.a, {0, p.m}, {0, p.n}, false, [&](Index j, T* column, Range span) {
+        if (y[j] == T(0) && (!Mirrored || x[j] == T(0))) return;
+        const T by_x = scaled(alpha, conj(y[j], right));
+        const T by_y = Mirrored ? scaled(conj(alpha), conj(x[j], right)) : T(0);
+        for (Index i = span.begin; i < span.end; ++i) {
+            const T sum = column[i] + by_x * conj(x[i], left);
+            column[i] = Mirrored ? sum + by_y * conj(y[i], left) : sum;
+        }
+    });
+}
+
+}  // namespace hpc::level2
