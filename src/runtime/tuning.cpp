@@ -35,7 +35,15 @@ constexpr Costs cautious_costs{.thread_cycles = 2500,
                                .bare_streams = 32,
                                .colliding_bytes = 4096,
                                .near_bytes = 1 << 20,
-                               .strassen_order = 2000};
+                               .strassen_order = 8000};
+constexpr Costs ice_lake_costs{.thread_cycles = 1500,
+                               .pack_b_rows = 256,
+                               .pack_a_cols = 32,
+                               .streams = 32,
+                               .bare_streams = 16,
+                               .colliding_bytes = 2048,
+                               .near_bytes = 24 << 20,
+                               .strassen_order = 8000};
 
 // clang-format off
 constexpr Tuning table[] = {
@@ -44,8 +52,8 @@ constexpr Tuning table[] = {
      {{16, 6, 256, 160, 4080}, {8, 6, 256, 72, 4080}, {8, 3, 256, 72, 4080}, {4, 3, 192, 48, 2040}}, cautious_costs},
     {"Skylake-X", "avx512", measured,
      {{64, 6, 512, 256, 4080}, {32, 6, 384, 192, 4080}, {32, 3, 384, 192, 4080}, {16, 3, 256, 144, 2040}}, cautious_costs},
-    {"Ice Lake", "avx512", derived,
-     {{48, 8, 512, 384, 4080}, {24, 8, 384, 264, 3072}, {24, 4, 384, 264, 3072}, {12, 4, 256, 192, 2040}}, cautious_costs},
+    {"Ice Lake", "avx512", measured,
+     {{48, 8, 384, 384, 4080}, {24, 8, 384, 264, 3072}, {24, 4, 256, 264, 3072}, {12, 4, 256, 192, 2040}}, ice_lake_costs},
     {"Sapphire Rapids", "avx512", derived,
      {{48, 8, 512, 576, 4080}, {24, 8, 384, 384, 3072}, {24, 4, 384, 384, 3072}, {12, 4, 256, 288, 2040}}, cautious_costs},
     {"Alder Lake", "avx2", derived,

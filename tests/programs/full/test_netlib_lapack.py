@@ -8,21 +8,7 @@ from harness import KERNEL_SETS, kernel_set_setting
 from netlib_blas import check_tester
 from netlib_lapack import AS_BOTH, SMALLEST_BLOCKS, run_tester
 
-# Each is a run, a pattern for the line that reports the case, and the most that its ratio may be.
-ALLOWED = [
-    # These two subtract two solutions of one ill-conditioned system, so their ratio is rounding times the condition
-    # number. Against a threshold of 30, OpenBLAS scores 38 and 29.
-    ("stest_rfp.in", "Failure in STFSM, CFORM='T', SIDE='L', UPLO='U', TRANS='T', DIAG='N', M= 50, N = 50", 60),
-    ("ctest_rfp.in", "Failure in CTFSM, CFORM='N', SIDE='L', UPLO='U', TRANS='C', DIAG='U', M= 50, N = 50", 60),
-]
 both_sizes = pytest.mark.parametrize("blocks", [{}, SMALLEST_BLOCKS], ids=["usual blocks", "smallest blocks"])
-
-
-def is_allowed(data, line):
-    return any(
-        data == name and re.match(case, line) and float(re.split(r"[ =]", line)[-1]) < bound
-        for name, case, bound in ALLOWED
-    )
 
 
 def in_all_precisions(names):
@@ -34,12 +20,7 @@ def check(runs, env, folder):
     """Returns the routines that hpcblas served."""
     with ThreadPoolExecutor(2) as pool:
         outcomes = list(pool.map(lambda each: run_tester(*each, env, folder), runs))
-    unexpected = [
-        f"{program} {data}: {line}"
-        for (program, data), (lines, _) in zip(runs, outcomes)
-        for line in lines
-        if not is_allowed(data, line)
-    ]
+    unexpected = [f"{program} {data}: {line}" for (program, data), (lines, _) in zip(runs, outcomes) for line in lines]
     assert not unexpected, "\n".join(unexpected)
     return set().union(*(calls for _, calls in outcomes))
 
