@@ -1,6 +1,6 @@
 // Level 2: rank updates and triangles, beside the products of sweep.hpp.
 #include "kernels/accumulator.hpp"
-#include "kernels/sweep.hpp"
+#include "kernels/whole_triangle.hpp"
 
 namespace hpc::HPC_ISA {
 namespace {
@@ -43,6 +43,9 @@ HPC_KERNEL void scatter_few_rows(const Sweep<T>& sweep) {
 // One column at a time, so that each is stored at aligned addresses.
 template <class T, int Terms>
 HPC_KERNEL void rank_update(const ColumnUpdate<T>& __restrict update) {
+    // One stream alone leaves memory idle, so the next column is fetched too.
+    constexpr Index beyond_caches = (16 << 20) / sizeof(T);
+    const bool is_far = update.a.band.is_whole() && update.rows.size() * update.cols.size() > beyond_caches;
     for (Index j = update.cols.begin; j < update.cols.end; ++j) {
         const Range span = update.a.band.rows_of({j, j + 1}).within(update.rows);
         Factor<T> factors[Terms];
@@ -70,8 +73,10 @@ HPC_KERNEL void rank_update(const ColumnUpdate<T>& __restrict update) {
         const Index last = span.end - lanes<T>;
         const Vec<T> head = updated(span.begin, AllLanes<T>{});
         const Vec<T> tail = updated(last, AllLanes<T>{});
-        for (Index i = span.begin + lanes<T> - misalignment(column + span.begin); i < last; i += lanes<T>)
+        for (Index i = span.begin + lanes<T> - misalignment(column + span.begin); i < last; i += lanes<T>) {
+            if (is_far) prefetch<Cache::level2>(column + i + update.a.step);
             store(column + i, updated(i, AllLanes<T>{}));
+        }
         store(column + span.begin, head);
         store(column + last, tail);
     }
@@ -90,8 +95,8 @@ void small_triangle(const TriangularColumns<T>& triangle, Index count, T* x, Ent
         T result = Solve || triangle.unit ? own : diagonal * own;
         unroll<Order>([&](int j) {
             if (j >= i || i - j > reach) return;
-            const T term = entry(place(i), place(j)) * values[j];
-            result = Solve ? result - term : result + term;
+            const T factor = entry(place(i), place(j));
+            result = multiply_add(Solve ? -factor : factor, values[j], result);
         });
         // The reciprocal does not wait for the earlier unknowns, as a division would.
         if (Solve && !triangle.unit)
@@ -136,7 +141,7 @@ HPC_KERNEL void triangle_blocks(const TriangularColumns<T>& triangle, Range span
             return conj(Transpose ? columns[i][j] : columns[j][i], triangle.conjugate);
         };
         if (Transpose == Solve) off_diagonal();
-        if (count == order) small_triangle<T, order, Solve, Lower>(triangle, order, x_origin + first, entry);
+        if (Solve && count == order) small_triangle<T, order, Solve, Lower>(triangle, order, x_origin + first, entry);
         else small_triangle<T, order, Solve, Lower>(triangle, count, x_origin + first, entry);
         if (Transpose != Solve) off_diagonal();
     }
@@ -161,7 +166,10 @@ constinit const PerPrecision<ColumnKernels> column_kernels =
                  {rank_update<T, 1>, rank_update<T, 2>},
                  apply_triangle<T, false>,
                  apply_triangle<T, true>,
-                 {}};
+                 {},
+                 whole_triangle_kernels<T, SweepKind{true, false}>,
+                 whole_triangle_kernels<T, SweepKind{false, true}>,
+                 whole_triangle_kernels<T, SweepKind{true, true}>};
         unroll<tallest_tile>([&](auto v) { table.scatter_few_rows[v] = scatter_few_rows<T, v + 1>; });
     });
 

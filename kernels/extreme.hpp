@@ -17,12 +17,8 @@ public:
     static constexpr Bits<R> nan = __builtin_bit_cast(Bits<R>, R(__builtin_inf())) + 1;
 
     static Keys keys(Vec<T> v) {
-        if constexpr (is_complex<T>) {
-            v = magnitudes(v);
-            v += exchange<1>(v);
-        }
-        const Keys bits = magnitude_bits(v);
-        return Largest ? bits : bits < nan ? nan - 1 - bits : bits;
+        v = magnitudes(v);
+        return keys_of_sizes(is_complex<T> ? v + exchange<1>(v) : v);
     }
     // Absent lanes get the lowest key. They come last, so they lose a tie.
     static Keys keys(const T* x, Index count) {
@@ -37,24 +33,20 @@ public:
 
     template <int Distance = lanes<R> / 2>
     static Keys highest_everywhere(Keys best) {
-        if constexpr (Distance < parts<T>) return capped(best);
+        if constexpr (Distance == 0) return best;
         else return highest_everywhere<Distance / 2>(higher(best, exchange<Distance>(best)));
     }
 
+    // In no particular lane.
     static Keys highest(Index n, const T* x) {
         constexpr int ring = 4;
         Keys best[ring] = {};
-        Index i = 0;
-        if (n > 4 * ring * lanes<T>) {
-            // The first vector overlaps the aligned ones, which does no harm to a maximum.
-            best[0] = keys(load(x));
-            i = lanes<T> - misalignment(x);
-        }
-        for (; i + ring * lanes<T> <= n; i += ring * lanes<T>)
-            unroll<ring>([&](int slot) { best[slot] = higher(best[slot], keys(load(x + i + slot * lanes<T>))); });
-        for (; i + lanes<T> <= n; i += lanes<T>) best[0] = higher(best[0], keys(load(x + i)));
-        if (i < n) best[1] = higher(best[1], keys(x + i, n - i));
-        return highest_everywhere(higher(higher(best[0], best[1]), higher(best[2], best[3])));
+        constexpr Index dense = parts<T> * lanes<T>;
+        for (; n >= ring * dense; n -= ring * dense, x += ring * dense)
+            unroll<ring>([&](int slot) { best[slot] = higher(best[slot], dense_keys(x + slot * dense)); });
+        for (; n >= lanes<T>; n -= lanes<T>, x += lanes<T>) best[0] = higher(best[0], keys(load(x)));
+        if (n > 0) best[1] = higher(best[1], keys(x, n));
+        return capped(higher(higher(best[0], best[1]), higher(best[2], best[3])));
     }
 
     // The first place with the wanted key. Even if another thread has changed x, the answer lies within it.
@@ -66,21 +58,43 @@ public:
         const unsigned hits = equal_lanes(capped(keys(x + i, n - i)), wanted);
         return min(i + __builtin_ctz(hits | 1U << lanes<R>) / parts<T>, n - 1);
     }
+
+private:
+    static Keys keys_of_sizes(Vec<T> sizes) {
+        const auto bits = Keys(sizes);
+        return Largest ? bits : bits < nan ? nan - 1 - bits : bits;
+    }
+    // A key in every lane, which takes two vectors of complex numbers.
+    static Keys dense_keys(const T* x) {
+        if constexpr (!is_complex<T>) return keys(load(x));
+        Vec<T> real_parts = magnitudes(load(x));
+        Vec<T> imaginary_parts = magnitudes(load(x + lanes<T>));
+        interleave<1>(real_parts, imaginary_parts);
+        return keys_of_sizes(real_parts + imaginary_parts);
+    }
 };
 
-// Finds the best block first, and reads only that one again for the place.
+// Each lane notes the first block in which it met its highest key. Only the winning block is read again, for the place.
 template <class T, bool Largest>
 HPC_KERNEL Index extreme(Index n, const T* x) {
     using Rank = Ranking<T, Largest>;
+    using Keys = typename Rank::Keys;
     constexpr Index block = 32 * lanes<T>;
-    Index best_block = 0;
-    auto best = Rank::highest(min(block, n), x);
-    for (Index first = block; first < n; first += block) {
-        const auto here = Rank::highest(min(block, n - first), x + first);
-        best_block = here[0] > best[0] ? first : best_block;
+    if (n <= block) return Rank::find(n, x, Rank::highest_everywhere(Rank::highest(n, x)));
+    const Index shift = misalignment(x);
+    const auto span_of = [&](Index i) { return Range{i * block - shift, (i + 1) * block - shift}.within({0, n}); };
+    Keys best = Rank::highest(block - shift, x);
+    Keys blocks{};
+    Keys number{};
+    for (Index first = block - shift; first < n; first += block) {
+        const Keys here = first + block <= n ? Rank::highest(block, x + first) : Rank::highest(n - first, x + first);
+        number += 1;
+        blocks = here > best ? number : blocks;
         best = Rank::higher(best, here);
     }
-    return best_block + Rank::find(min(block, n - best_block), x + best_block, best);
+    const Keys wanted = Rank::highest_everywhere(best);
+    const Range span = span_of(-Rank::highest_everywhere(-(best == wanted ? blocks : number))[0]);
+    return span.begin + Rank::find(span.size(), x + span.begin, wanted);
 }
 
 }  // namespace hpc::HPC_ISA

@@ -129,7 +129,9 @@ struct TriangleArgs {
 
 template <class T>
 struct TriangleKernels {
-    using Strip = void (*)(const TriangleArgs<T>& args, T* x, Index x_step, Index rows);
+    // The tiles read their earlier columns from `known`, which may be X itself. Otherwise it has room for whole
+    // vectors, and a product needs a copy of X there.
+    using Strip = void (*)(const TriangleArgs<T>& args, Strided<T> x, Strided<T> known, Index rows);
     int strip_rows;                                             // the most that one call takes
     Strip multiply[max_tile_vectors], solve[max_tile_vectors];  // by vectors - 1
 };
@@ -187,6 +189,27 @@ struct TriangularColumns {
     bool lower, transpose, conjugate, unit;
 };
 
+// Down the side of a triangle. Beyond that, aligned loads and wider groups of columns matter more than masks do.
+inline constexpr Index whole_triangle_vectors = 32;
+
+// The diagonal block `span`, with x and y starting at its first row. To scatter or to gather is y = op(A) x. To do both
+// is y += alpha A x for the matrix that it mirrors, but for a complex diagonal.
+template <class T>
+struct WholeTriangle {
+    const Columns<const T>& a;
+    Range span;
+    T alpha;
+    const T* x;
+    T* y;
+    bool conjugate_scatter, conjugate_gather, unit;
+};
+
+template <class T>
+struct WholeTriangleKernels {
+    void (*upper)(const WholeTriangle<T>&);
+    void (*lower)(const WholeTriangle<T>&);
+};
+
 template <class T>
 struct ColumnKernels {
     void (*scatter)(const Sweep<T>&);
@@ -198,6 +221,7 @@ struct ColumnKernels {
     void (*triangle_solve)(const TriangularColumns<T>&, Range span, T* x);
     // For full storage, no taller than a tile; by vectors - 1.
     void (*scatter_few_rows[max_tile_vectors])(const Sweep<T>&);
+    WholeTriangleKernels<T> whole_scatter, whole_gather, whole_both;
 };
 
 // ---- Level 1, on contiguous elements

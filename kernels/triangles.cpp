@@ -12,14 +12,24 @@ constexpr int strip_tile_cols = (vector_registers >= 32 ? 8 : 4) / parts<T>;
 
 // Columns [first, first + Cols) of X: gemm's k loop over the columns before them, then the triangle among them.
 template <class T, int Vectors, int Cols, bool Solve>
-HPC_KERNEL void triangle_tile(const TriangleArgs<T>& args, Index first, T* x, Index x_step, Index rows) {
+HPC_KERNEL void triangle_tile(const TriangleArgs<T>& args, Index first, Strided<T> target, Strided<T> known,
+                              Index rows) {
     using V = Vec<T>;
     const TileColumn<T, Vectors, SomeLanes<T>> column{{0, rows - (Vectors - 1) * lanes<T>}};
     const Index u_step = args.u.col_step;
     const T* u = args.u.data + first * u_step;
     Accumulator<T, Vectors, Cols> sums;
-    for (Index left = first; left > 0; --left, x += x_step, u += args.u.row_step)
-        sums.add_outer_product(column, x, u, u_step);
+    T* const x = &target[first];
+    const Index x_step = target.step;
+    // The next strip is far from this one in every column, too many for the hardware to follow.
+    if (target.data != known.data)
+        walk_tile<Cols, Vectors>(x, x_step, [&](int, int v, const T* own) {
+            prefetch<Cache::level1>(own + (v + 1) * lanes<T> - 1);
+            prefetch<Cache::level2>(own + (Vectors + v + 1) * lanes<T> - 1);
+        });
+    T* earlier = known.data;
+    for (Index left = first; left > 0; --left, earlier += known.step, u += args.u.row_step)
+        sums.add_outer_product(column, earlier, u, u_step);
     V tile[Cols][Vectors];
     sums.finish(tile, false, args.conjugate);
 
@@ -50,25 +60,26 @@ HPC_KERNEL void triangle_tile(const TriangleArgs<T>& args, Index first, T* x, In
         unroll<Vectors>([&](int v) { tile[j][v] = own[v]; });
     });
     // The next tile reads these at once, and a masked store would make it wait.
-    if (rows == Vectors * lanes<T>)
-        walk_tile<Cols, Vectors>(x, x_step, [&](int j, int v, T* own) { store(own + v * lanes<T>, tile[j][v]); });
+    const auto store_whole = [&](int j, int v, T* own) { store(own + v * lanes<T>, tile[j][v]); };
+    if (Solve && earlier != x) walk_tile<Cols, Vectors>(earlier, known.step, store_whole);
+    if (rows == Vectors * lanes<T>) walk_tile<Cols, Vectors>(x, x_step, store_whole);
     else walk_tile<Cols, Vectors>(x, x_step, [&](int j, int v, T* own) { column.store(own, v, tile[j][v]); });
 }
 
 // A solve needs the earlier columns finished, and a product needs them untouched. The narrow tile comes first, where
 // it has no k loop to run.
 template <class T, int Vectors, bool Solve>
-HPC_KERNEL void strip(const TriangleArgs<T>& args, T* x, Index x_step, Index rows) {
+HPC_KERNEL void strip(const TriangleArgs<T>& args, Strided<T> x, Strided<T> known, Index rows) {
     constexpr int cols = strip_tile_cols<T>;
     const Index narrow = args.order % cols;
     const auto narrow_tile = [&] {
         unroll<cols - 1>([&]<int J>(std::integral_constant<int, J>) {
-            if (narrow == J + 1) triangle_tile<T, Vectors, J + 1, Solve>(args, 0, x, x_step, rows);
+            if (narrow == J + 1) triangle_tile<T, Vectors, J + 1, Solve>(args, 0, x, known, rows);
         });
     };
     if (Solve) narrow_tile();
     for (Index done = 0; narrow + done < args.order; done += cols)
-        triangle_tile<T, Vectors, cols, Solve>(args, Solve ? narrow + done : args.order - cols - done, x, x_step, rows);
+        triangle_tile<T, Vectors, cols, Solve>(args, Solve ? narrow + done : args.order - cols - done, x, known, rows);
     if (!Solve) narrow_tile();
 }
 

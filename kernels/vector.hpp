@@ -47,6 +47,17 @@ void store(T* p, Vec<T> v) {
     *reinterpret_cast<typename NativeVector<Real<T>, vector_bytes>::unaligned*>(p) = v;
 }
 
+// a b + c in scalars.
+template <class T>
+T multiply_add(T a, T b, T c) {
+    if constexpr (is_complex<T>)
+        return {multiply_add(a.re, b.re, multiply_add(-a.im, b.im, c.re)),
+                multiply_add(a.re, b.im, multiply_add(a.im, b.re, c.im))};
+    else if constexpr (!has_fma) return a * b + c;
+    else if constexpr (sizeof(T) == 4) return __builtin_fmaf(a, b, c);
+    else return __builtin_fma(a, b, c);
+}
+
 // How many elements p lies past a vector boundary.
 template <class T>
 Index misalignment(const T* p) {

@@ -8,6 +8,7 @@ namespace hpc::avx512 {
 
 inline constexpr int vector_bytes = 64;
 inline constexpr int vector_registers = 32;
+inline constexpr bool has_fma = true;
 
 template <class T>
 using Vec = typename NativeVector<Real<T>, vector_bytes>::type;

@@ -1,5 +1,5 @@
 // What the instruction sets share. Each file beside this one defines, in its own namespace:
-//   vector_bytes, vector_registers, Vec<T>, fma(a, b, c), equal_lanes(a, b),
+//   vector_bytes, vector_registers, has_fma, Vec<T>, fma(a, b, c), equal_lanes(a, b),
 //   in_register(v), which is v, with its origin hidden from the compiler, and
 //   Mask<R>(bits), for the lanes whose bits are set, with
 //     load(p)         zero in the other lanes, whose memory is not touched

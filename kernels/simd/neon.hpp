@@ -8,6 +8,7 @@ namespace hpc::neon {
 
 inline constexpr int vector_bytes = 16;
 inline constexpr int vector_registers = 32;
+inline constexpr bool has_fma = true;
 
 template <class T>
 using Vec = typename NativeVector<Real<T>, vector_bytes>::type;

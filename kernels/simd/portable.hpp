@@ -7,6 +7,7 @@ namespace hpc::portable {
 
 inline constexpr int vector_bytes = 16;
 inline constexpr int vector_registers = 15;  // one more holds each product on its way to the sum
+inline constexpr bool has_fma = false;
 
 template <class T>
 using Vec = typename NativeVector<Real<T>, vector_bytes>::type;

@@ -157,7 +157,7 @@ template <class T>
 // to raise none, which for floats is always. Otherwise the result is negative.
 template <class T>
 double harmless_squares(Index n, Strided<const T> x) {
-    constexpr Index most_in_scalars = 32 / parts<T>;
+    constexpr Index most_in_scalars = 16 / parts<T>;
     constexpr std::uint64_t least = std::bit_cast<std::uint64_t>(0x1p-500) << 1;
     constexpr std::uint64_t most = std::bit_cast<std::uint64_t>(0x1p500) << 1;
     if (n > most_in_scalars) return -1;

@@ -6,6 +6,12 @@
 
 namespace hpc::level2 {
 
+// Whether a band on one side of the diagonal fills a triangle that is small enough for the kernels of that name.
+template <class T>
+bool is_whole_triangle(Band band, Index order) {
+    return order <= whole_triangle_vectors * kernels<T>().products.lanes && max(band.below, band.above) >= order - 1;
+}
+
 // y += alpha op(A) x, for a window of A.
 template <class T>
 struct MatrixVector {

@@ -11,6 +11,7 @@ namespace {
 struct Directions {
     bool scatter, gather;
     bool few_rows = false;  // of the whole product, so that the threads' windows do not change the kernel
+    bool whole_triangle = false;
 };
 
 // Vectors would be nearly empty, and summing their lanes would be most of the work.
@@ -37,9 +38,12 @@ bool has_few_rows(const MatrixVector<T>& p) {
 
 template <class T>
 void run_kernel(const MatrixVector<T>& p, Directions go, Range rows, Range cols, const T* x_rows, T* y_rows) {
+    const ColumnKernels<T>& kernel = kernels<T>().columns;
+    if (go.whole_triangle)
+        return (p.a.band.above < 0 ? kernel.whole_both.lower : kernel.whole_both.upper)(
+            {p.a, rows, p.alpha, x_rows, y_rows, p.conjugate, !p.conjugate, false});
     const bool both = go.scatter && go.gather;
     const Sweep<T> sweep{p.a, rows, cols, p.alpha, p.x, y_rows, p.conjugate, x_rows, p.y, p.conjugate != both};
-    const ColumnKernels<T>& kernel = kernels<T>().columns;
     if (go.few_rows && go.scatter)
         return kernel.scatter_few_rows[kernels<T>().products.vectors_for(rows.size()) - 1](sweep);
     if constexpr (!is_complex<T>) {
@@ -68,6 +72,13 @@ template <class T>
 void sweep(const MatrixVector<T>& p, Directions go, Range rows, Range cols) {
     if ((go.scatter && p.y.step != 1) || (go.gather && p.x.step != 1)) return sweep_staged(p, go, rows, cols);
     run_kernel(p, go, rows, p.a.band.cols_of(rows).within(cols), p.x.data + rows.begin, p.y.data + rows.begin);
+}
+
+template <class T>
+void add_diagonal(const MatrixVector<T>& p, Range cols) {
+    for_columns(p.a, cols, cols, false, [alpha = p.alpha, x = p.x, y = p.y](Index j, const T* column, Range) {
+        y[j] = y[j] + real(column[j]) * scaled(alpha, x[j]);
+    });
 }
 
 // One contiguous row is a vector.
@@ -170,14 +181,17 @@ void multiply_mirrored(const MatrixVector<T>& p, T beta) {
     const auto part = [band, cols_of](const MatrixVector<T>& own, Index i, Index count) {
         const Range cols = cols_of(i, count);
         sweep(own, {true, true}, band.rows_of(cols).within(own.rows), cols);
-        for (Index j = cols.begin; j < cols.end; ++j)
-            own.y[j] = own.y[j] + real(own.a.column(j)[j]) * scaled(own.alpha, own.x[j]);
+        add_diagonal(own, cols);
     };
     MatrixVector<T> off_diagonal = p;
     off_diagonal.a.band = without_diagonal(band, lower);
     const Index n = p.rows.size();
     const Index elements = elements_in(band, p.rows, p.cols);
     const Index cycles = cycles_to_read<T>(elements + elements / 2);
+    if (is_whole_triangle<T>(band, n) && !worth_threads(cycles)) {
+        if (is_complex<T>) add_diagonal(p, p.cols);
+        return sweep(off_diagonal, {.scatter = true, .gather = true, .whole_triangle = true}, p.rows, p.cols);
+    }
     if (!worth_threads(cycles)) return part(off_diagonal, 0, 1);
     sum_chunks(off_diagonal, p.rows, fixed_chunks(cycles, affordable_chunks<T>(n, elements / n)), cycles, reach, part);
 }

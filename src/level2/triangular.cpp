@@ -5,13 +5,21 @@ namespace hpc::level2 {
 namespace {
 
 template <class T>
-[[gnu::noinline]] void diagonal_block(Apply apply, const TriangularColumns<T>& triangle, Range span, Strided<T> x) {
+void run_kernel(Apply apply, const TriangularColumns<T>& triangle, Range span, T* x) {
     const ColumnKernels<T>& columns = kernels<T>().columns;
-    const auto kernel = apply == Apply::inverse ? columns.triangle_solve : columns.triangle_multiply;
-    if (x.step == 1) return kernel(triangle, span, x.data + span.begin);
+    if (apply == Apply::inverse) return columns.triangle_solve(triangle, span, x);
+    if (!is_whole_triangle<T>(triangle.a.band, span.size())) return columns.triangle_multiply(triangle, span, x);
+    const WholeTriangleKernels<T>& whole = triangle.transpose ? columns.whole_gather : columns.whole_scatter;
+    (triangle.lower ? whole.lower
+                    : whole.upper)({triangle.a, span, 1, x, x, triangle.conjugate, triangle.conjugate, triangle.unit});
+}
+
+template <class T>
+[[gnu::noinline]] void diagonal_block(Apply apply, const TriangularColumns<T>& triangle, Range span, Strided<T> x) {
+    if (x.step == 1) return run_kernel(apply, triangle, span, x.data + span.begin);
     alignas(cache_line) T staged[staged_elements<T>];
     level1::copy<T>(span.size(), x.from(span.begin), {staged, 1});
-    kernel(triangle, span, staged);
+    run_kernel(apply, triangle, span, staged);
     level1::copy<T>(span.size(), {staged, 1}, x.from(span.begin));
 }
 

@@ -131,6 +131,10 @@ void take_blocks(const Product<T>& p, Plan& plan) {
 template <class T>
 Index most_cols_unpacked(const Product<T>& p, const Plan& plan) {
     constexpr Index most_colliding_tiles = 3;
+    // Columns that only just miss colliding evict each other too, and each load then fetches two lines from L2.
+    constexpr Index page = 4096, near = 16;
+    const Index step = p.a.matrix.col_step * Index{sizeof(T)};
+    if (step % cache_line != 0 && step > page / 2 && (step + near) % page <= 2 * near) return 2 * plan.nr;
     return a_collides(p) ? most_colliding_tiles * plan.nr : dispatch.tuning.costs.pack_a_cols;
 }
 

@@ -20,9 +20,9 @@ void apply_by_rows(Apply apply, T alpha, const Triangular<T>& a, Matrix<T> x) {
     }
 }
 
-// The kernels need contiguous columns, so a row-major X passes through the stack, a strip at a time. So does a wide
-// strip, which is read many times and would collide with itself in L1. Reversing the columns makes a lower triangle
-// upper.
+// The kernels need contiguous columns, so a row-major X passes through the stack, a strip at a time. A wide strip is
+// read many times and would collide with itself in L1, so it has a copy there too. Reversing the columns makes a lower
+// triangle upper.
 template <class T>
 [[gnu::noinline]] void apply_to_strips(Apply apply, const TriangleArgs<T>& args, bool reversed, Matrix<T> x) {
     const Kernels<T>& kernel = kernels<T>();
@@ -32,19 +32,16 @@ template <class T>
     for (Index top = 0, height = 0; top < x.rows; top += height) {
         height = next_height(x.rows - top, kernel.triangles.strip_rows, lanes);
         const Index vectors = kernel.products.vectors_for(height);
-        const auto run = [&](Matrix<T> strip) {
-            strips[vectors - 1](args, &strip(0, reversed ? x.cols - 1 : 0), reversed ? -strip.col_step : strip.col_step,
-                                height);
+        const auto columns = [&](Matrix<T> strip) {
+            return (reversed ? strip.reversed().rows_in({height - 1, height}) : strip).row(0);
         };
         const Matrix<T> source = x.rows_in({top, top + height});
-        if (x.is_column_major() && x.cols <= widest_in_place) {
-            run(source);
-            continue;
-        }
         const Matrix<T> copy = column_major(staged, height, x.cols, vectors * lanes);
-        copy_block<T>(source, copy);
-        run(copy);
-        copy_block<T>(copy, source);
+        const bool transposes = !x.is_column_major();
+        const bool in_place = !transposes && x.cols <= widest_in_place;
+        if (transposes || (!in_place && apply != Apply::inverse)) copy_block<T>(source, copy);
+        strips[vectors - 1](args, columns(transposes ? copy : source), columns(in_place ? source : copy), height);
+        if (transposes) copy_block<T>(copy, source);
     }
 }
 
