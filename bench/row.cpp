@@ -119,6 +119,10 @@ const Cost costs[] = {
      &Costs::near_bytes,
      {1 << 20, 4 << 20, 12 << 20, 24 << 20},
      {"dgemm NT 500 500 16", "dgemm NT 1000 1000 16", "dgemm NT 1500 1500 16"}},
+    {"column_prefetch",
+     &Costs::column_prefetch,
+     {0, 1},
+     {"dgemv N 250 250", "sgemv T 401 401", "dtrsv LNN 330", "dsymv U 3500"}},
 };
 
 // The least order from which a level gains at each that was tried, or one beyond all.

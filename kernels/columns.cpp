@@ -122,7 +122,8 @@ HPC_KERNEL void triangle_blocks(const TriangularColumns<T>& triangle, Range span
                    triangle.conjugate,
                    nullptr,
                    {x_origin, 1},
-                   triangle.conjugate};
+                   triangle.conjugate,
+                   triangle.prefetch};
     // A solve starts at the unknowns that depend on nothing, and a product at those that nothing depends on.
     constexpr bool downwards = Lower == Solve;
     const Index last = (span.size() - 1) / order * order;

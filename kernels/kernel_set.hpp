@@ -163,6 +163,7 @@ struct Sweep {
     const T* x_rows;
     Strided<T> y_cols;
     bool conjugate_gather;
+    bool prefetch = false;  // each group of columns fetches the next into L1
 };
 
 // A window of A += sum over the terms of alpha x transpose(y). x starts at the window's first row.
@@ -187,6 +188,7 @@ template <class T>
 struct TriangularColumns {
     Columns<const T> a;  // without the diagonal in its band
     bool lower, transpose, conjugate, unit;
+    bool prefetch = false;
 };
 
 // Down the side of a triangle. Beyond that, aligned loads and wider groups of columns matter more than masks do.

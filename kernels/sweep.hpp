@@ -51,7 +51,11 @@ void sweep_group(const Sweep<T>& sweep, Index first, bool padded) {
         });
         if (Kind.scatter) padded ? store(y + i, y_vector) : live.store(y + i, y_vector);
     };
-    const auto visit_alike = [&](Index i, auto live) { visit(i, live, [&](int) { return live; }); };
+    const Index ahead = sweep.prefetch ? Width * step : 0;
+    const auto visit_alike = [&](Index i, auto live) {
+        if (Width > 2 && ahead != 0) unroll<Width>([&](int j) { prefetch<Cache::level1>(columns[j] + i + ahead); });
+        visit(i, live, [&](int) { return live; });
+    };
     const Index start =
         Kind.scatter && padded ? span.begin - misalignment(y + span.begin) : first_vector(columns[0], span);
     if constexpr (Kind.ragged) {

@@ -12,6 +12,15 @@ bool is_whole_triangle(Band band, Index order) {
     return order <= whole_triangle_vectors * kernels<T>().products.lanes && max(band.below, band.above) >= order - 1;
 }
 
+template <class T>
+bool wants_prefetch(const Columns<const T>& a, Index elements) {
+    const Index bytes = elements * Index{sizeof(T)};
+    const Costs& costs = dispatch.tuning.costs;
+    if (bytes <= 2 * dispatch.caches.level1 || costs.column_prefetch == 0) return false;
+    const bool straddles = a.growth != 0 || a.step * Index{sizeof(T)} % cache_line != 0;
+    return bytes > costs.near_bytes / 2 || (straddles && bytes <= dispatch.caches.level2);
+}
+
 // y += alpha op(A) x, for a window of A.
 template <class T>
 struct MatrixVector {

@@ -11,6 +11,7 @@ namespace {
 struct Directions {
     bool scatter, gather;
     bool few_rows = false;  // of the whole product, so that the threads' windows do not change the kernel
+    bool prefetch = false;
     bool whole_triangle = false;
 };
 
@@ -43,7 +44,8 @@ void run_kernel(const MatrixVector<T>& p, Directions go, Range rows, Range cols,
         return (p.a.band.above < 0 ? kernel.whole_both.lower : kernel.whole_both.upper)(
             {p.a, rows, p.alpha, x_rows, y_rows, p.conjugate, !p.conjugate, false});
     const bool both = go.scatter && go.gather;
-    const Sweep<T> sweep{p.a, rows, cols, p.alpha, p.x, y_rows, p.conjugate, x_rows, p.y, p.conjugate != both};
+    const Sweep<T> sweep{p.a,        rows, cols, p.alpha, p.x, y_rows, p.conjugate, x_rows, p.y, p.conjugate != both,
+                         go.prefetch};
     if (go.few_rows && go.scatter)
         return kernel.scatter_few_rows[kernels<T>().products.vectors_for(rows.size()) - 1](sweep);
     if constexpr (!is_complex<T>) {
@@ -159,9 +161,11 @@ template <class T>
 template <class T>
 void multiply(const MatrixVector<T>& p) {
     if (p.rows.size() == 1 && p.a.step == 1 && p.a.band.is_whole() && !p.cols.empty()) return multiply_one_row(p);
-    const Directions go{!p.transpose, p.transpose, has_few_rows(p)};
+    Directions go{!p.transpose, p.transpose, has_few_rows(p)};
     if (!go.few_rows && is_narrow<T>(p.a.band, p.rows.size())) return multiply_narrow(p);
-    const Index cycles = cycles_to_read<T>(elements_in(p.a.band, p.rows, p.cols));
+    const Index elements = elements_in(p.a.band, p.rows, p.cols);
+    const Index cycles = cycles_to_read<T>(elements);
+    go.prefetch = wants_prefetch(p.a, elements);
     if (worth_threads(cycles)) multiply_large(p, go, cycles);
     else sweep(p, go, p.rows, p.cols);
 }
@@ -178,15 +182,16 @@ void multiply_mirrored(const MatrixVector<T>& p, T beta) {
         return count == 1 ? all : share_of_band(all, band, all, i, count, 8);
     };
     const auto reach = [=, all = p.rows](Index i, Index count) { return band.rows_of(cols_of(i, count)).within(all); };
-    const auto part = [band, cols_of](const MatrixVector<T>& own, Index i, Index count) {
+    const Index n = p.rows.size();
+    const Index elements = elements_in(band, p.rows, p.cols);
+    const Directions go{.scatter = true, .gather = true, .prefetch = wants_prefetch(p.a, elements)};
+    const auto part = [band, cols_of, go](const MatrixVector<T>& own, Index i, Index count) {
         const Range cols = cols_of(i, count);
-        sweep(own, {true, true}, band.rows_of(cols).within(own.rows), cols);
+        sweep(own, go, band.rows_of(cols).within(own.rows), cols);
         add_diagonal(own, cols);
     };
     MatrixVector<T> off_diagonal = p;
     off_diagonal.a.band = without_diagonal(band, lower);
-    const Index n = p.rows.size();
-    const Index elements = elements_in(band, p.rows, p.cols);
     const Index cycles = cycles_to_read<T>(elements + elements / 2);
     if (is_whole_triangle<T>(band, n) && !worth_threads(cycles)) {
         if (is_complex<T>) add_diagonal(p, p.cols);

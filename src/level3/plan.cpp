@@ -113,9 +113,9 @@ void take_blocks(const Product<T>& p, Plan& plan) {
     // A sliver whose columns are contiguous is nearly as good as a packed one. So is a shallow one, which stays in L1.
     // Across the rows of B, each step of k is a cache line of its own, so a copy pays this many times sooner.
     constexpr Index penalty_across_rows = 16;
-    const bool repays_packing_b =
-        !plan.shallow &&
-        p.m() > (p.b.matrix.col_step == 1 ? costs.pack_b_rows : costs.pack_b_rows / penalty_across_rows);
+    constexpr Index short_row_bytes = 400;  // neighbouring slivers then find those lines still in L1
+    const bool is_dense = p.b.matrix.col_step * Index{sizeof(T)} <= short_row_bytes;
+    const bool repays_packing_b = !plan.shallow && p.m() > costs.pack_b_rows / (is_dense ? 1 : penalty_across_rows);
     plan.route = Route::blocks;
     plan.pack_a = p.a.form != Form::prepacked;
     plan.pack_b = p.b.form != Form::prepacked && (is_mirrored(p.b) || p.sums != nullptr || repays_packing_b);
@@ -194,6 +194,10 @@ Plan plan_for(const Product<T>& p) {
     } else if (small) {
         constexpr Index least_side_to_copy = 40;
         plan.pack_a = plan.pack_a || (min(p.n(), p.k()) >= least_side_to_copy && a_collides(p));
+        take_panels(p, plan);
+    } else if (plan.shallow && p.m() <= plan.mr && p.b.matrix.col_step == 1 && !is_mirrored(p.b)) {
+        // A is one panel, and B and C are each one stream.
+        plan.prefetch = false;
         take_panels(p, plan);
     } else if (p.n() <= most_cols_unpacked(p, plan) && !plan.pack_a && !is_mirrored(p.b)) {
         stream(p.a.form == Form::general ? p.m() : 0, p.n());

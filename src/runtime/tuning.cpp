@@ -17,6 +17,7 @@ constexpr Costs zen_costs{.thread_cycles = 1500,
                           .bare_streams = 64,
                           .colliding_bytes = 4096,
                           .near_bytes = 12 << 20,
+                          .column_prefetch = 0,
                           .strassen_order = 2000};
 // With 8 ways in L1 and L2, unpacked operands collide sooner than on Zen 5.
 constexpr Costs zen3_costs{.thread_cycles = 1500,
@@ -26,6 +27,7 @@ constexpr Costs zen3_costs{.thread_cycles = 1500,
                            .bare_streams = 12,
                            .colliding_bytes = 1024,
                            .near_bytes = 12 << 20,
+                           .column_prefetch = 0,
                            .strassen_order = 2000};
 // A mesh or a ring makes signals between cores slower, and fewer ways in L1 make unpacked operands collide sooner.
 constexpr Costs cautious_costs{.thread_cycles = 2500,
@@ -35,6 +37,7 @@ constexpr Costs cautious_costs{.thread_cycles = 2500,
                                .bare_streams = 32,
                                .colliding_bytes = 4096,
                                .near_bytes = 1 << 20,
+                               .column_prefetch = 0,
                                .strassen_order = 8000};
 constexpr Costs ice_lake_costs{.thread_cycles = 1500,
                                .pack_b_rows = 256,
@@ -43,6 +46,7 @@ constexpr Costs ice_lake_costs{.thread_cycles = 1500,
                                .bare_streams = 16,
                                .colliding_bytes = 2048,
                                .near_bytes = 24 << 20,
+                               .column_prefetch = 1,
                                .strassen_order = 8000};
 
 // clang-format off

@@ -30,6 +30,8 @@ struct Costs {
     int colliding_bytes;
     // Up to this size, data is near enough for the hardware alone to prefetch the C of a shallow product.
     int near_bytes;
+    // Whether level 2 prefetches columns where they straddle cache lines in L2, or come from memory.
+    int column_prefetch;
     // The least order at which a level of Strassen's method pays.
     int strassen_order;
 };
