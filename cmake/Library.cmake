@@ -114,6 +114,8 @@ set_target_properties(hpcblas PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 
 target_link_libraries(hpcblas PRIVATE m ${CMAKE_DL_LIBS})
 set(strict_linking LINKER:--as-needed,-z,defs,-z,nodelete,-z,now,-z,noexecstack)
 target_link_options(hpcblas PRIVATE -pthread LINKER:--version-script=${generated}/exports.map ${strict_linking})
+# The names of its inner functions would add a fifth to the file. RelWithDebInfo keeps them.
+target_link_options(hpcblas PRIVATE $<$<CONFIG:Release>:-s>)
 
 add_library(hpcblas_static STATIC ${objects})
 set_target_properties(hpcblas_static PROPERTIES OUTPUT_NAME hpcblas EXPORT_NAME static LINKER_LANGUAGE C)

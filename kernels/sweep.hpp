@@ -53,7 +53,11 @@ void sweep_group(const Sweep<T>& sweep, Index first, bool padded) {
     };
     const Index ahead = sweep.prefetch ? Width * step : 0;
     const auto visit_alike = [&](Index i, auto live) {
-        if (Width > 2 && ahead != 0) unroll<Width>([&](int j) { prefetch<Cache::level1>(columns[j] + i + ahead); });
+        // A loop, since GCC deletes the calls of a lambda that does nothing but prefetch.
+        if (Width > 2 && ahead != 0) {
+#pragma GCC unroll 8
+            for (int j = 0; j < Width; ++j) prefetch<Cache::level1>(columns[j] + i + ahead);
+        }
         visit(i, live, [&](int) { return live; });
     };
     const Index start =

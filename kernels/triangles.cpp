@@ -21,12 +21,6 @@ HPC_KERNEL void triangle_tile(const TriangleArgs<T>& args, Index first, Strided<
     Accumulator<T, Vectors, Cols> sums;
     T* const x = &target[first];
     const Index x_step = target.step;
-    // The next strip is far from this one in every column, too many for the hardware to follow.
-    if (target.data != known.data)
-        walk_tile<Cols, Vectors>(x, x_step, [&](int, int v, const T* own) {
-            prefetch<Cache::level1>(own + (v + 1) * lanes<T> - 1);
-            prefetch<Cache::level2>(own + (Vectors + v + 1) * lanes<T> - 1);
-        });
     T* earlier = known.data;
     for (Index left = first; left > 0; --left, earlier += known.step, u += args.u.row_step)
         sums.add_outer_product(column, earlier, u, u_step);

@@ -81,6 +81,23 @@ TEST_P(Corner, TheFirstNaNIsTheExtreme) {
     EXPECT_EQ(std::fetestexcept(alarms), 0);
 }
 
+TEST(Extreme, TheFirstOfEqualsWinsWhereverTheOthersLie) {
+    constexpr int n = 1100;
+    for (const double extreme : {2.0, nan}) {
+        for (int place = 0; place < n; ++place) {
+            const int shift = place % 5;
+            Doubles reals(n + shift, 1);
+            Complexes complexes(n + shift, {0.5, -0.5});
+            for (int i = place; i < n; i += 97) {
+                reals[shift + i] = -extreme;
+                complexes[shift + i] = {i % 2 * extreme, (i % 2 - 1) * extreme};
+            }
+            ASSERT_EQ(cblas_idamax(n, reals.data() + shift, 1), place);
+            ASSERT_EQ(cblas_izamax(n, complexes.data() + shift, 1), place);
+        }
+    }
+}
+
 TEST_P(Corner, Nrm2NeitherOverflowsNorUnderflows) {
     for (const double value : {0x1p1000, 0x1p520, 0x1p-520, 0x1p-1000, 0.0}) {
         const Doubles x(n, value);

@@ -30,10 +30,25 @@ void gather_few_rows(const Sweep<T>& sweep) {
 }
 
 template <class T>
+void scatter_few_rows(Sweep<T>& sweep) {
+    const ProductKernels<T>& tiles = kernels<T>().products;
+    for (const Index end = sweep.rows.end; sweep.rows.begin < end; sweep.rows.begin = sweep.rows.end) {
+        sweep.rows.end =
+            sweep.rows.begin + next_height(end - sweep.rows.begin, tiles.vectors * tiles.lanes, tiles.lanes);
+        kernels<T>().columns.scatter_few_rows[tiles.vectors_for(sweep.rows.size()) - 1](sweep);
+        sweep.y_rows += sweep.rows.size();
+    }
+}
+
+template <class T>
 bool has_few_rows(const MatrixVector<T>& p) {
     constexpr Index least_cols = 8;
     const ProductKernels<T>& tiles = kernels<T>().products;
-    const Index most_rows = !p.transpose ? tiles.vectors * tiles.lanes : is_complex<T> ? 0 : 3;
+    // A sweep masks the end of every group of columns. While the matrix is in L1, a few passes along it cost less.
+    const bool is_ragged = (p.rows.size() & (tiles.lanes - 1)) != 0 && p.cols.size() >= 2 * least_cols;
+    const Index passes =
+        is_ragged && p.rows.size() * p.cols.size() * Index{sizeof(T)} <= dispatch.caches.level1 ? 3 : 1;
+    const Index most_rows = !p.transpose ? passes * tiles.vectors * tiles.lanes : is_complex<T> ? 0 : 3;
     return p.rows.size() <= most_rows && p.cols.size() >= least_cols && p.a.band.is_whole() && !p.rows.empty();
 }
 
@@ -44,10 +59,8 @@ void run_kernel(const MatrixVector<T>& p, Directions go, Range rows, Range cols,
         return (p.a.band.above < 0 ? kernel.whole_both.lower : kernel.whole_both.upper)(
             {p.a, rows, p.alpha, x_rows, y_rows, p.conjugate, !p.conjugate, false});
     const bool both = go.scatter && go.gather;
-    const Sweep<T> sweep{p.a,        rows, cols, p.alpha, p.x, y_rows, p.conjugate, x_rows, p.y, p.conjugate != both,
-                         go.prefetch};
-    if (go.few_rows && go.scatter)
-        return kernel.scatter_few_rows[kernels<T>().products.vectors_for(rows.size()) - 1](sweep);
+    Sweep<T> sweep{p.a, rows, cols, p.alpha, p.x, y_rows, p.conjugate, x_rows, p.y, p.conjugate != both, go.prefetch};
+    if (go.few_rows && go.scatter) return scatter_few_rows(sweep);
     if constexpr (!is_complex<T>) {
         static constexpr void (*by_rows[])(const Sweep<T>&) = {gather_few_rows<1>, gather_few_rows<2>,
                                                                gather_few_rows<3>};

@@ -10,7 +10,7 @@ namespace hpc::level2 {
 template <class T>
 HPC_INLINE bool is_narrow(Band band, Index rows) {
     const Index longest = min(rows, band.below + band.above + 1) * parts<T>;
-    return longest <= dispatch.crossovers.scalar_column * (min(band.below, band.above) == 0 ? 3 : 1);
+    return longest <= Index{dispatch.crossovers.scalar_column} * (min(band.below, band.above) == 0 ? 3 : 1);
 }
 
 // Calls body(j, column, span) for each column in turn, with the rows that the band gives it.

@@ -30,13 +30,12 @@ def test_it_exports_only_public_names():
     )
 
 
-def test_it_is_small_and_needs_only_libc_and_libm(tmp_path):
+def test_it_is_small_and_needs_only_libc_and_libm():
     dynamic = run("readelf", "-d", LIBRARY).stdout
     assert set(re.findall(r"NEEDED.*\[(.*)\]", dynamic)) == {"libc.so.6", "libm.so.6"}
     assert "soname: [libhpcblas.so.0]" in dynamic
     assert not re.search(r" U (abort|_?exit|__assert_fail)\b", run("nm", "-D", LIBRARY).stdout)
-    run("strip", "-o", tmp_path / "stripped.so", LIBRARY)
-    assert (tmp_path / "stripped.so").stat().st_size < 6 << 20
+    assert LIBRARY.stat().st_size < 6 << 20
 
 
 @pytest.mark.parametrize("kernel_set", ["avx2", "avx512"])
