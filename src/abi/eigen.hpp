@@ -113,7 +113,9 @@ void syevr(const Call& call, Letter jobz, Letter range, Uplo uplo, Index n, T* a
                                       with_vectors ? matrix_of(z, n, n, ldz) : lapack::no_vectors<T>(),
                                       is_complex<T> ? works.rwork : as_reals(works.work) + n);
         *m = Int(count);
-        for (Index j = 0; j < count && with_vectors; ++j) isuppz[2 * j] = 1, isuppz[2 * j + 1] = Int(n);
+        // LAPACK leaves isuppz alone for a subset, and so SciPy passes an empty array.
+        const bool has_supports = with_vectors && count == n && !range.is('v');
+        for (Index j = 0; j < count && has_supports; ++j) isuppz[2 * j] = 1, isuppz[2 * j + 1] = Int(n);
         *info_of(rest...) = eigen_info(solved, count > 0 ? n : 3);
     });
 }

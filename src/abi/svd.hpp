@@ -61,13 +61,13 @@ void gesvd(const Call& call, Letter jobu, Letter jobvt, Index m, Index n, T* a, 
     gesvd<T>(call, jobu, jobvt, m, n, a, lda, s, u, ldu, vt, ldvt, work, lwork, nullptr, info);
 }
 
+// For a square matrix, real sizes are those that Netlib's answers. The documented ones would pass 32 bits sooner.
 template <class T>
 double gesdd_work(Letter jobz, double low, double high) {
     const double square = low * low;
     if (jobz.is('n')) return is_complex<T> ? 2 * low + high : 3 * low + std::fmax(high, 7 * low);
-    if (jobz.is('o'))
-        return is_complex<T> ? 2 * square + 2 * low + high : 3 * low + std::fmax(high, 5 * square + 4 * low);
-    return (is_complex<T> ? square + 2 * low : 4 * square + 6 * low) + (jobz.is('a') ? high : low);
+    const double vectors = (is_complex<T> ? square + 2 * low : 3 * square + 6 * low) + (jobz.is('s') ? low : high);
+    return jobz.is('o') ? vectors + square : vectors;
 }
 
 // As in LAPACK, a NaN gives the position of A, with no call of the error handler.

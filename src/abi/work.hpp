@@ -15,7 +15,7 @@ struct Work {
     const char* length_name;
     Index length;
     double least;    // that is accepted
-    double offered;  // in answer to a query: what LAPACK's documentation asks for, or more
+    double offered;  // in answer to a query: about what LAPACK asks for
 };
 
 // LAPACK's blocked routines offer this much for each column, and programs count on it for their next call too.

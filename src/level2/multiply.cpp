@@ -56,7 +56,7 @@ template <class T>
 void run_kernel(const MatrixVector<T>& p, Directions go, Range rows, Range cols, const T* x_rows, T* y_rows) {
     const ColumnKernels<T>& kernel = kernels<T>().columns;
     if (go.whole_triangle)
-        return (p.a.band.above < 0 ? kernel.whole_both.lower : kernel.whole_both.upper)(
+        return (p.a.band.above == 0 ? kernel.whole_both.lower : kernel.whole_both.upper)(
             {p.a, rows, p.alpha, x_rows, y_rows, p.conjugate, !p.conjugate, false});
     const bool both = go.scatter && go.gather;
     Sweep<T> sweep{p.a, rows, cols, p.alpha, p.x, y_rows, p.conjugate, x_rows, p.y, p.conjugate != both, go.prefetch};
@@ -203,13 +203,13 @@ void multiply_mirrored(const MatrixVector<T>& p, T beta) {
         sweep(own, go, band.rows_of(cols).within(own.rows), cols);
         add_diagonal(own, cols);
     };
-    MatrixVector<T> off_diagonal = p;
-    off_diagonal.a.band = without_diagonal(band, lower);
     const Index cycles = cycles_to_read<T>(elements + elements / 2);
     if (is_whole_triangle<T>(band, n) && !worth_threads(cycles)) {
         if (is_complex<T>) add_diagonal(p, p.cols);
-        return sweep(off_diagonal, {.scatter = true, .gather = true, .whole_triangle = true}, p.rows, p.cols);
+        return sweep(p, {.scatter = true, .gather = true, .whole_triangle = true}, p.rows, p.cols);
     }
+    MatrixVector<T> off_diagonal = p;
+    off_diagonal.a.band = without_diagonal(band, lower);
     if (!worth_threads(cycles)) return part(off_diagonal, 0, 1);
     sum_chunks(off_diagonal, p.rows, fixed_chunks(cycles, affordable_chunks<T>(n, elements / n)), cycles, reach, part);
 }

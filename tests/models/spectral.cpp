@@ -72,7 +72,7 @@ void eigenvalues(Trial& t) {
     const Work work(t, (t.is_complex() ? 2 : 26) * n);
     const Work reals(t, 24 * n, true);
     const Integers found(t, 1);
-    const Integers support(t, 2 * count);
+    const Integers support(t, count == n ? 2 * n : 0);  // as SciPy passes it
     const Integers more(t, 10 * n + 1);
     Argument z_step = z.step();
     z_step.illegal = -1;

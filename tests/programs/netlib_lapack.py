@@ -23,6 +23,12 @@ ALLOWED = [
     # The orthogonality of Netlib's zhpevx, whose inverse iteration meets 19 equal eigenvalues here. On about one matrix
     # of this type in 200 it reaches the threshold of 50 over Netlib's own BLAS too, and rounding picks which.
     ("xeigtstz", "Matrix order= 20, type=10, seed=3614,2262,3813,3449, result 71 is", 100),
+    # The orthogonality of Netlib's cstein, which scores 53.8 over OpenBLAS too.
+    ("xeigtstc", "Matrix order= 5, type=21, seed= 240,1205,2853,1453, result 21 is", 60),
+    # Rounding decides whether Netlib's dgees can swap two ill-conditioned blocks of this one matrix. If not, it returns
+    # the documented n + 1, which LAPACK's testers accept since their pull request 1355. The ratio only marks that.
+    ("xeigtstd", r"N= 5, IWK= [12], seed= 100,2082, 33, 613, type 17, test\( 7\)=", 5e15),
+    ("xeigtstd", r"(DDRVES: DGEES1|DGET24: DGEESX1) returned INFO= 6\.$|\*\*\* Error code from DGEES = 6$", 7),
 ]
 
 

@@ -23,7 +23,8 @@ std::optional<bool> decompose_in_copy(const Svd<T>& svd, Real<T> factor) {
     using R = Real<T>;
     const Index n = svd.a.cols;
     const bool with_vectors = !svd.u.empty() || !svd.w.empty();
-    const Reduction<T> reduction(svd.a.rows, n, svd.values, svd.room, with_vectors);
+    const bool is_very_tall = 5 * svd.a.rows >= (with_vectors ? 8 : 7) * n && n > crossovers().narrowest_panel / 4;
+    const Reduction<T> reduction(svd.a.rows, n, svd.values, svd.room, with_vectors, is_very_tall);
     Matrix<R> left;
     Matrix<R> right;
     const Scratch scratch([&](Arena& arena) {

@@ -59,7 +59,9 @@ private:
 
     // The tall one of A and its adjoint is Q B P'. Nothing if there is no memory.
     std::optional<bool> solve_in_copy(R factor) {
-        const Reduction<T> reduction(tall_.rows, n_, values_, room_, true);
+        // LAPACK's crossover, even for a few columns: with the least cutoff, the order of the steps can decide the
+        // rank.
+        const Reduction<T> reduction(tall_.rows, n_, values_, room_, true, tall_.rows >= 8 * n_ / 5);
         R* kept = nullptr;
         Matrix<R> bases[2];
         Matrix<T> basis;

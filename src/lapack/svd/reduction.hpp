@@ -20,10 +20,8 @@ class Reduction {
     using R = Real<T>;
 
 public:
-    Reduction(Index rows, Index cols, R* d, const SvdRoom<T>& room, bool with_vectors)
-        : is_very_tall_(5 * rows >= (with_vectors ? 8 : 7) * cols && cols > crossovers().narrowest_panel / 4),
-          form_{{}, d, room.e, room.taus, room.taus + cols},
-          scratch_([&](Arena& arena) {
+    Reduction(Index rows, Index cols, R* d, const SvdRoom<T>& room, bool with_vectors, bool is_very_tall)
+        : is_very_tall_(is_very_tall), form_{{}, d, room.e, room.taus, room.taus + cols}, scratch_([&](Arena& arena) {
               copy_ = arena.matrix<T>(rows, cols);
               form_.a = is_very_tall_ ? arena.matrix<T>(cols, cols) : copy_;
               tau_ = arena.array<T>(cols);
