@@ -58,7 +58,7 @@ def threads(report: Report) -> None:
     )
     table(
         [
-            ["dgemm of order", "Eight callers at once, over one after another"],
+            ["dgemm of order", "Speed of eight callers at once, over one after another"],
             *([order, float(ratio)] for order, ratio in report.anatomy("callers")),
         ]
     )

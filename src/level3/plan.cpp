@@ -222,6 +222,8 @@ Grid grid_for(Index m, Index n, const Plan& plan, Index threads) {
     // Reading an element of A or of B, in multiply-adds.
     constexpr Index row_cost = 8;
     constexpr Index column_cost = 12;
+    // Where two threads meet in a column of C, their prefetchers take each other's lines.
+    constexpr Index seam_cost = 32;
     const Index row_tiles = ceil_div(m, plan.mr);
     const Index col_tiles = ceil_div(n, plan.nr);
     Grid best{1, 1};
@@ -230,7 +232,7 @@ Grid grid_for(Index m, Index n, const Plan& plan, Index threads) {
         const Index cols = min(threads / rows, col_tiles);
         const Index height = ceil_div(m, rows);
         const Index width = ceil_div(col_tiles, cols) * plan.nr;
-        const Index cost = height * width + row_cost * height + column_cost * width;
+        const Index cost = height * width + row_cost * height + (column_cost + (rows > 1 ? seam_cost : 0)) * width;
         if (least >= 0 && cost >= least) continue;
         least = cost;
         best = {rows, cols};
