@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import itertools
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -34,7 +35,8 @@ def _totals() -> dict[str, Row]:
 
 
 def _other_libraries() -> list[str]:
-    return list(itertools.takewhile(bool, (text(library.hpcblas_other_library, i) for i in itertools.count())))
+    paths = itertools.takewhile(bool, (text(library.hpcblas_other_library, i) for i in itertools.count()))
+    return [os.path.realpath(path) for path in paths]  # libcblas.so.3 would not say which library it is
 
 
 class Profile:
