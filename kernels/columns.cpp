@@ -1,44 +1,9 @@
 // Level 2: rank updates and triangles, beside the products of sweep.hpp.
-#include "kernels/accumulator.hpp"
+#include "kernels/few_rows.hpp"
 #include "kernels/whole_triangle.hpp"
 
 namespace hpc::HPC_ISA {
 namespace {
-
-// y stays in registers, as several sums that take the columns in turn, since one would wait for itself.
-template <class T, int Vectors>
-HPC_KERNEL void scatter_few_rows(const Sweep<T>& sweep) {
-    constexpr int ring = int(clamp(8 / (Vectors * parts<T>), 1, 4));
-    constexpr Index whole = Index{Vectors - 1} * lanes<T>;
-    const Index rest = sweep.rows.size() - whole;
-    const TileColumn<T, Vectors, SomeLanes<T>> column{{0, rest}};
-    Accumulator<T, Vectors, 1> sums[ring];
-    const T* a = sweep.a.origin + sweep.rows.begin + sweep.cols.begin * sweep.a.step;
-    const T* x = &sweep.x_cols[sweep.cols.begin];
-    const auto add_column = [&](int slot) {
-        sums[slot].add_outer_product(column, a, x, 0);
-        a += sweep.a.step;
-        x += sweep.x_cols.step;
-    };
-    Index left = sweep.cols.size();
-    for (; left >= ring; left -= ring) unroll<ring>(add_column);
-    for (; left > 0; --left) add_column(0);
-    Vec<T> total[Vectors] = {};
-    unroll<ring>([&](int slot) {
-        Vec<T> part[1][Vectors];
-        sums[slot].finish(part, sweep.conjugate_scatter, false);
-        unroll<Vectors>([&](int v) { total[v] += part[0][v]; });
-    });
-    alignas(vector_bytes) T terms[Vectors * lanes<T>];
-    unroll<Vectors>([&](Index v) {
-        store(terms + v * lanes<T>,
-              imag(sweep.alpha) == 0 ? total[v] * real(sweep.alpha) : Factor<T>(sweep.alpha).times(total[v]));
-    });
-    T* const y = sweep.y_rows;
-    const auto add = [&](Index i, auto live) { live.store(y + i, live.load(y + i) + live.load(terms + i)); };
-    for (Index i = 0; i + lanes<T> <= whole + rest; i += lanes<T>) add(i, AllLanes<T>{});
-    in_pieces<T>(whole, rest, add);
-}
 
 // One column at a time, so that each is stored at aligned addresses.
 template <class T, int Terms>
@@ -82,6 +47,12 @@ HPC_KERNEL void rank_update(const ColumnUpdate<T>& __restrict update) {
     }
 }
 
+// Out of line, since each row of each small triangle would otherwise have a copy of it.
+template <class T>
+[[gnu::noinline, gnu::cold]] T divide_rarely(T a, T b) {
+    return divide(a, b);
+}
+
 // The small triangle at `first` in scalar registers. `Lower` describes op(A), and `entry(i, j)` reads it.
 template <class T, int Order, bool Solve, bool Lower, class Entry>
 void small_triangle(const TriangularColumns<T>& triangle, Index count, T* x, Entry entry) {
@@ -100,7 +71,7 @@ void small_triangle(const TriangularColumns<T>& triangle, Index count, T* x, Ent
         });
         // The reciprocal does not wait for the earlier unknowns, as a division would.
         if (Solve && !triangle.unit)
-            result = has_reciprocal(diagonal) ? divide(T(1), diagonal) * result : divide(result, diagonal);
+            result = has_reciprocal(diagonal) ? divide(T(1), diagonal) * result : divide_rarely(result, diagonal);
         values[i] = Solve ? result : own;
         x[place(i)] = result;
     });
@@ -168,10 +139,14 @@ constinit const PerPrecision<ColumnKernels> column_kernels =
                  apply_triangle<T, false>,
                  apply_triangle<T, true>,
                  {},
+                 {},
+                 {},
                  whole_triangle_kernels<T, SweepKind{true, false}>,
                  whole_triangle_kernels<T, SweepKind{false, true}>,
                  whole_triangle_kernels<T, SweepKind{true, true}>};
         unroll<tallest_tile>([&](auto v) { table.scatter_few_rows[v] = scatter_few_rows<T, v + 1>; });
+        unroll<__builtin_ctz(lanes<T>) + 1>([&](auto i) { table.gather_few_rows[i] = gather_few_rows<T, 1 << i>; });
+        unroll<max_dense_rows - 1>([&](auto i) { table.gather_dense_rows[i] = gather_dense_rows<T, i + 2>; });
     });
 
 }  // namespace hpc::HPC_ISA

@@ -11,6 +11,7 @@ namespace hpc {
 inline constexpr int max_tile_vectors = 4;
 inline constexpr int max_tile_cols = 8;
 inline constexpr int max_dot_rows = 4;
+inline constexpr int max_dense_rows = 4;
 inline constexpr int max_cholesky_order = 32;
 inline constexpr int max_panel_cols = 32;
 inline constexpr Index cache_line = 64;
@@ -223,6 +224,10 @@ struct ColumnKernels {
     void (*triangle_solve)(const TriangularColumns<T>&, Range span, T* x);
     // For full storage, no taller than a tile; by vectors - 1.
     void (*scatter_few_rows[max_tile_vectors])(const Sweep<T>&);
+    // For full storage, no taller than a vector; by the logarithm of the rows, rounded up.
+    void (*gather_few_rows[5])(const Sweep<T>&);
+    // The same with no gaps between the columns; by rows - 2.
+    void (*gather_dense_rows[max_dense_rows - 1])(const Sweep<T>&);
     WholeTriangleKernels<T> whole_scatter, whole_gather, whole_both;
 };
 
@@ -233,14 +238,19 @@ struct Rotation {
     R xx, xy, yx, yy;  // x' = xx x + xy y, and y' = yx x + yy y
 };
 
+// Real numbers, up to which checking each costs less than saving and restoring the flags.
+inline constexpr Index most_harmless_squares = 128;
+
 template <class T>
 struct VectorKernels {
     using R = Real<T>;
     T (*dot)(Index n, const T* x, const T* y, bool conjugate_x);
-    // These three run over n real numbers.
+    // These four run over n real numbers.
     R (*sum)(Index n, const R* x);
     R (*sum_of_magnitudes)(Index n, const R* x);
     R (*sum_of_squares)(Index n, const R* x);
+    // Negative, with no flag raised, if a square could overflow or underflow. For most_harmless_squares at most.
+    R (*harmless_squares)(Index n, const R* x);
     double (*dot_in_double)(Index n, const float* x, const float* y);
     // The first NaN, or else the first of the largest or smallest magnitudes.
     Index (*largest)(Index n, const T* x);
@@ -251,7 +261,7 @@ struct VectorKernels {
     void (*scale)(Index n, T alpha, const T* x, T* y);  // x may be y
     void (*copy)(Index n, const T* x, T* y);
     void (*swap)(Index n, T* x, T* y);
-    void (*rotate)(Index n, R* x, R* y, const Rotation<R>& rotation);
+    void (*rotate)(Index n, R* x, R* y, R xx, R xy, R yx, R yy);  // a Rotation, in registers
 };
 
 // ---- Factorizations. Each returns LAPACK's info.

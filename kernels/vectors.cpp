@@ -38,6 +38,24 @@ HPC_KERNEL R sum_of_squares(Index n, const R* x) {
     return reduce(n, x, [](Vec<R> total, Vec<R> v) { return fma(v, v, total); });
 }
 
+template <class R>
+HPC_KERNEL R harmless_squares(Index n, const R* x) {
+    constexpr R limit = sizeof(R) == 4 ? R(0x1p50) : R(0x1p480);
+    constexpr auto least = __builtin_bit_cast(Bits<R>, 1 / limit);
+    constexpr auto most = __builtin_bit_cast(Bits<R>, limit);
+    using Integers = decltype(magnitude_bits(Vec<R>{}));
+    constexpr int ring = 2;
+    Vec<R> sums[ring] = {};
+    Integers left_out{};
+    stream<ring>(n, x, [&](int slot, Index i, auto live) {
+        const Integers sizes = magnitude_bits(live.load(x + i));
+        const Integers harmless = sizes < least ? Integers{} : sizes > most ? Integers{} : sizes;
+        left_out |= sizes ^ harmless;
+        sums[slot] = fma(Vec<R>(harmless), Vec<R>(harmless), sums[slot]);
+    });
+    return equal_lanes(left_out, Integers{}) + 1 == 1U << lanes<R> ? fold<R>(fold_ring<ring>(sums)) : -1;
+}
+
 template <int Half, int... I>
 Vec<double> widen(Vec<float> v, std::integer_sequence<int, I...> /*lanes*/) {
     return __builtin_convertvector(__builtin_shufflevector(v, v, (Half * lanes<double> + I)...), Vec<double>);
@@ -104,11 +122,11 @@ HPC_KERNEL void swap(Index n, T* x, T* y) {
 }
 
 template <class R>
-HPC_KERNEL void rotate(Index n, R* x, R* y, const Rotation<R>& rotation) {
-    transform_both(n, x, y, [by = rotation](Vec<R>& u, Vec<R>& v) {
+HPC_KERNEL void rotate(Index n, R* x, R* y, R xx, R xy, R yx, R yy) {
+    transform_both(n, x, y, [=](Vec<R>& u, Vec<R>& v) {
         const Vec<R> old = u;
-        u = fma(old, broadcast(by.xx), v * by.xy);
-        v = fma(v, broadcast(by.yy), old * by.yx);
+        u = fma(old, broadcast(xx), v * xy);
+        v = fma(v, broadcast(yy), old * yx);
     });
 }
 
@@ -121,6 +139,7 @@ constinit const PerPrecision<VectorKernels> vector_kernels =
                  sum<R>,
                  sum_of_magnitudes<R>,
                  sum_of_squares<R>,
+                 harmless_squares<R>,
                  dot_in_double,
                  extreme<T, true>,
                  extreme<T, false>,

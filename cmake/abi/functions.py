@@ -101,25 +101,37 @@ class Function:
     def definition(self, symbol: str, counter: int) -> str:
         routine = self.routine
         values = ", ".join(self.decode(argument)[1] for argument in routine.arguments)
-        call = f"enter(call, flops, run, {values})"
+        call = f"enter<{body_name(routine)}>(call, {values})"
         if routine.result == "index" and self.is_cblas:
             call = f"zero_based({call})"
         target = "*static_cast<T*>(result) =" if self.returns_complex else "*result ="
         returns = "void" if self.stores else routine.scalar if self.returns_complex else self.result
         names = " ".join(argument.name for argument in self.visible_arguments)
-        counted = "".join(f", {'double' if each.kind == 'int' else 'auto'} {each.name}" for each in routine.arguments)
-        # A query for the size of the work array computes nothing.
-        has_query = "lwork" in names.split() and routine.flops != "0"
-        flops = f"lwork < 0 ? 0 : {routine.flops}" if has_query else routine.flops
-        template, comma, more = routine.function.partition(",")
-        instance = f"{template}<T{comma}{more}>"
         return f"""{returns} {symbol}({self.parameters}) {{
-    using T = {routine.scalar};
+    using T [[maybe_unused]] = {routine.scalar};
     static constexpr Call call{{{{{counter}, "{routine.name}"}}, Interface::{self.interface}, {self.width}, "{names}"}};
-    const auto flops = [](int{counted}) {{ return double({flops}) * parts<T> * parts<T>; }};
-    const auto run = [](const Call& c, auto... values) HPC_ALWAYS {{ return {instance}(c, values...); }};
     {target if self.stores else "return"} {call};
 }}
+"""
+
+
+def body_name(routine: Routine) -> str:
+    """The name alone would not do, since the two interfaces may each have a row of their own."""
+    return "_".join([routine.name, *sorted(routine.flags & {"cblas", "fortran"}), "body"])
+
+
+def body_of(routine: Routine) -> str:
+    """What the routine's functions have in common, so that its profiled path is compiled once for all of them."""
+    counted = "".join(f", {'double' if each.kind == 'int' else 'auto'} {each.name}" for each in routine.arguments)
+    # A query for the size of the work array computes nothing.
+    has_query = any(each.name == "lwork" for each in routine.arguments) and routine.flops != "0"
+    flops = f"lwork < 0 ? 0 : {routine.flops}" if has_query else routine.flops
+    template, comma, more = routine.function.partition(",")
+    return f"""struct {body_name(routine)} {{
+    using T = {routine.scalar};
+    static double flops(int{counted}) {{ return double({flops}) * parts<T> * parts<T>; }}
+    HPC_INLINE static auto run(const Call& c, auto... values) {{ return {template}<T{comma}{more}>(c, values...); }}
+}};
 """
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import netlib
 import table
-from functions import Function, functions_of
+from functions import Function, body_of, functions_of
 
 ROOT = Path(__file__).resolve().parents[2]
 NOTICE = "// Generated from src/abi/routines.txt.\n"
@@ -46,6 +46,7 @@ def write(path: Path, text: str) -> None:
 
 
 def write_section(folder: Path, section: str, functions: list[Function], counters: list[str], gates: Gates) -> None:
+    bodies = "".join(dict.fromkeys(body_of(function.routine) for function in functions))
     source, assembly = "", gates.prelude
     for function in functions:
         own = f"hpc_{function.spellings[0]}"
@@ -63,10 +64,12 @@ def write_section(folder: Path, section: str, functions: list[Function], counter
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 namespace hpc::abi {{
 static_assert({len(counters)} <= profile::max_routines);
-extern "C" {{
+namespace {{
 // NOLINTBEGIN(misc-unused-parameters): a count of operations needs few of the arguments
-{source}// NOLINTEND(misc-unused-parameters)
+{bodies}// NOLINTEND(misc-unused-parameters)
 }}
+extern "C" {{
+{source}}}
 }}
 """,
     )

@@ -7,8 +7,6 @@
 #include "src/runtime/profile.hpp"
 #include "src/runtime/start_up.hpp"
 
-#define HPC_ALWAYS __attribute__((always_inline))
-
 namespace hpc::abi {
 
 enum class Interface : char { fortran, cblas };
@@ -21,18 +19,18 @@ struct Call {
     const char* arguments;  // their names in order, with spaces between: a check names one, and so finds its position
 };
 
-template <class Flops, class Run, class... Values>
-[[gnu::noinline, gnu::cold]] auto enter_observed(const Call& call, Flops flops, Run run, Values... values) {
+template <class Body, class... Values>
+[[gnu::noinline, gnu::cold]] auto enter_observed(const Call& call, Values... values) {
     initialize();
-    const profile::Timer timer(call.routine, flops(0, values...));
-    return run(call, values...);
+    const profile::Timer timer(call.routine, Body::flops(0, values...));
+    return Body::run(call, values...);
 }
 
-template <class Flops, class Run, class... Values>
-[[gnu::always_inline]] inline auto enter(const Call& call, Flops flops, Run run, Values... values) {
+template <class Body, class... Values>
+HPC_INLINE auto enter(const Call& call, Values... values) {
     if (!dispatch.direct.load(std::memory_order_acquire)) [[unlikely]]
-        return enter_observed(call, flops, run, values...);
-    return run(call, values...);
+        return enter_observed<Body>(call, values...);
+    return Body::run(call, values...);
 }
 
 inline CBLAS_INDEX zero_based(Index place) { return max(place, 1) - 1; }

@@ -153,14 +153,17 @@ template <class T>
     return R(std::sqrt(total)) / factor;
 }
 
-// Saving and restoring the flags takes longer than a short vector does. Squares are summed in double while that is sure
-// to raise none, which for floats is always. Otherwise the result is negative.
+// Saving and restoring the flags takes longer than a short vector does, so its squares are summed if that is sure to
+// raise none. Otherwise the result is negative.
 template <class T>
-double harmless_squares(Index n, Strided<const T> x) {
-    constexpr Index most_in_scalars = 16 / parts<T>;
+HPC_INLINE double harmless_squares(Index n, Strided<const T> x) {
+    constexpr Index least_for_vectors = 8, most_in_scalars = 48;
     constexpr std::uint64_t least = std::bit_cast<std::uint64_t>(0x1p-500) << 1;
     constexpr std::uint64_t most = std::bit_cast<std::uint64_t>(0x1p500) << 1;
-    if (n > most_in_scalars) return -1;
+    const Index reals = n * parts<T>;
+    if (x.step == 1 && reals >= least_for_vectors && reals <= most_harmless_squares)
+        return kernels<T>().vectors.harmless_squares(reals, as_reals(x.data));
+    if (reals > most_in_scalars) return -1;
     double total = 0;
     for (Index i = 0; i < n; ++i) {
         for (int part = 0; part < parts<T>; ++part) {
@@ -176,10 +179,9 @@ double harmless_squares(Index n, Strided<const T> x) {
 
 // Sums the squares as they are, which nearly always works. The flags of that attempt are not the caller's to see.
 template <class T>
-Real<T> norm(Index n, Strided<const T> x) {
+[[gnu::noinline]] Real<T> attempted_norm(Index n, Strided<const T> x) {
     using R = Real<T>;
     using Limits = std::numeric_limits<R>;
-    if (const double squares = harmless_squares(n, x); std::isgreaterequal(squares, 0)) return R(square_root(squares));
     const QuietAttempt quiet;
     const R squares = add_parts(n, x, kernels<T>().vectors.sum_of_squares, [](R r) { return r * r; });
     // Each square may have lost up to the least normal number, if the caller flushes to zero.
@@ -187,6 +189,12 @@ Real<T> norm(Index n, Strided<const T> x) {
         std::isgreater(squares, Limits::min() / Limits::epsilon() * R(n)) && std::isless(squares, Limits::max() / 2);
     const volatile R result = in_range ? square_root(squares) : rescaled_norm(n, x, squares);
     return result;
+}
+
+template <class T>
+Real<T> norm(Index n, Strided<const T> x) {
+    const double squares = harmless_squares(n, x);
+    return std::isgreaterequal(squares, 0) ? Real<T>(square_root(squares)) : attempted_norm(n, x);
 }
 
 }  // namespace hpc::level1

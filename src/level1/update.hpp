@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "src/core/paired.hpp"
 #include "src/runtime/pool.hpp"
 
 namespace hpc::level1 {
@@ -12,15 +13,17 @@ namespace hpc::level1 {
 template <class X, class T, class Contiguous, class Single>
 [[gnu::always_inline]] inline void elementwise(Index n, Strided<X> x, Strided<T> y, Contiguous contiguous,
                                                Single single) {
-    const auto part = [=](Range range) {
-        if (x.step == 1 && y.step == 1) return contiguous(range.size(), x.data + range.begin, y.data + range.begin);
+    if (n <= 0) return;
+    // Copies of the arguments, which the stores cannot alias.
+    const auto part = [](Index count, Strided<X> from, Strided<T> to, Contiguous run, Single one) {
+        if (from.step == 1 && to.step == 1) return run(count, from.data, to.data);
 #pragma GCC unroll 4
-        for (Index i = range.begin; i < range.end; ++i) single(x[i], y[i]);
+        for (Index i = 0; i < count; ++i) one(from[i], to[i]);
     };
     const Index cycles = cycles_to_read<T>(2 * n);
-    if (n <= 0) return;
-    if (!worth_threads(cycles) || x.step == 0 || y.step == 0) return part({0, n});
-    in_parallel({0, n}, 64, cycles, part);
+    if (!worth_threads(cycles) || x.step == 0 || y.step == 0) return part(n, x, y, contiguous, single);
+    in_parallel({0, n}, 64, cycles,
+                [=](Range range) { part(range.size(), x.from(range.begin), y.from(range.begin), contiguous, single); });
 }
 
 template <class T>
@@ -34,7 +37,11 @@ template <class T>
 void swap(Index n, Strided<T> x, Strided<T> y) {
     elementwise(
         n, x, y, [](Index count, T* a, T* b) { kernels<T>().vectors.swap(count, a, b); },
-        [](T& a, T& b) { std::swap(a, b); });
+        [](T& a, T& b) {
+            const auto old_a = get(a);
+            put(a, get(b));
+            put(b, old_a);
+        });
 }
 
 // y = alpha x, even for alpha = 0. A real alpha keeps the parts of a complex x apart.
@@ -47,7 +54,7 @@ void scale(Index n, Scalar alpha, Strided<const T> x, Strided<T> y) {
             kernels<Scalar>().vectors.scale(count * pieces, alpha, reinterpret_cast<const Scalar*>(from),
                                             reinterpret_cast<Scalar*>(to));
         },
-        [alpha](const T& from, T& to) { to = alpha * from; });
+        [alpha](const T& from, T& to) { put(to, paired(alpha) * get(from)); });
 }
 
 // y = beta y, where a beta of zero means that y is not read.
@@ -70,7 +77,7 @@ void axpy(Index n, T alpha, Strided<const T> x, Strided<T> y) {
     if (alpha == T(0)) return;
     elementwise(
         n, x, y, [alpha](Index count, const T* from, T* to) { kernels<T>().vectors.axpy(count, alpha, from, to); },
-        [alpha](const T& from, T& to) { to = to + alpha * from; });
+        [alpha](const T& from, T& to) { put(to, get(to) + paired(alpha) * get(from)); });
 }
 
 // y += alpha conj(x), which is a rank-one update of a matrix with one column.
@@ -82,7 +89,8 @@ void axpy_conjugated(Index n, T alpha, Strided<const T> x, Strided<T> y) {
         kernels<T>().columns.update[0](
             {{to, 0, 0, {}}, {0, count}, {0, 1}, {{alpha, from, {&one, 0}}, {}}, true, false});
     };
-    elementwise(n, x, y, contiguous, [alpha](const T& from, T& to) { to = to + alpha * conj(from); });
+    elementwise(n, x, y, contiguous,
+                [alpha](const T& from, T& to) { put(to, get(to) + paired(alpha) * conj(get(from), true)); });
 }
 
 // y += x, with no multiplication that could turn a complex infinity into NaN.
@@ -90,7 +98,7 @@ template <class T>
 void add(Index n, const T* x, Strided<T> y) {
     using R = Real<T>;
     if (y.step == 1) return kernels<R>().vectors.axpy(n * parts<T>, 1, as_reals(x), as_reals(y.data));
-    for (Index i = 0; i < n; ++i) y[i] = y[i] + x[i];
+    for (Index i = 0; i < n; ++i) put(y[i], get(y[i]) + get(x[i]));
 }
 
 // A zero alpha or beta means that its vector is not read.
@@ -101,18 +109,21 @@ void axpby(Index n, T alpha, Strided<const T> x, T beta, Strided<T> y) {
     if (beta == T(0)) return scale(n, alpha, x, y);
     elementwise(
         n, x, y, [=](Index count, const T* from, T* to) { kernels<T>().vectors.axpby(count, alpha, from, beta, to); },
-        [=](const T& from, T& to) { to = alpha * from + beta * to; });
+        [=](const T& from, T& to) { put(to, paired(alpha) * get(from) + paired(beta) * get(to)); });
 }
 
 template <class T>
-void rotate(Index n, Strided<T> x, Strided<T> y, Rotation<Real<T>> by) {
+HPC_INLINE void rotate(Index n, Strided<T> x, Strided<T> y, Rotation<Real<T>> by) {
     elementwise(
         n, x, y,
-        [by](Index count, T* a, T* b) { kernels<T>().vectors.rotate(count * parts<T>, as_reals(a), as_reals(b), by); },
+        [by](Index count, T* a, T* b) {
+            kernels<T>().vectors.rotate(count * parts<T>, as_reals(a), as_reals(b), by.xx, by.xy, by.yx, by.yy);
+        },
         [by](T& a, T& b) {
-            const T new_a = by.xx * a + by.xy * b;
-            b = by.yx * a + by.yy * b;
-            a = new_a;
+            const auto old_a = get(a);
+            const auto old_b = get(b);
+            put(b, by.yx * old_a + by.yy * old_b);
+            put(a, by.xx * old_a + by.xy * old_b);
         });
 }
 

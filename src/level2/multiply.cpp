@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "src/level1/reduce.hpp"
 #include "src/level1/update.hpp"
 #include "src/level2/narrow.hpp"
@@ -15,18 +17,9 @@ struct Directions {
     bool whole_triangle = false;
 };
 
-// Vectors would be nearly empty, and summing their lanes would be most of the work.
-template <int Rows, class T>
-void gather_few_rows(const Sweep<T>& sweep) {
-    T x[Rows];
-    for (int i = 0; i < Rows; ++i) x[i] = sweep.x_rows[i];
-    const T alpha = sweep.alpha;
-    for (Index j = sweep.cols.begin; j < sweep.cols.end; ++j) {
-        const T* column = sweep.a.origin + j * sweep.a.step + sweep.rows.begin;
-        T sum = column[0] * x[0];
-        for (int i = 1; i < Rows; ++i) sum += column[i] * x[i];
-        sweep.y_cols[j] += alpha * sum;
-    }
+template <class T>
+bool has_dense_rows(const Columns<const T>& a, Index rows) {
+    return rows > 1 && rows <= max_dense_rows && a.step == rows;
 }
 
 template <class T>
@@ -48,8 +41,9 @@ bool has_few_rows(const MatrixVector<T>& p) {
     const bool is_ragged = (p.rows.size() & (tiles.lanes - 1)) != 0 && p.cols.size() >= 2 * least_cols;
     const Index passes =
         is_ragged && p.rows.size() * p.cols.size() * Index{sizeof(T)} <= dispatch.caches.level1 ? 3 : 1;
-    const Index most_rows = !p.transpose ? passes * tiles.vectors * tiles.lanes : is_complex<T> ? 0 : 3;
-    return p.rows.size() <= most_rows && p.cols.size() >= least_cols && p.a.band.is_whole() && !p.rows.empty();
+    const bool fits = p.transpose ? p.rows.size() <= tiles.lanes || has_dense_rows(p.a, p.rows.size())
+                                  : p.rows.size() <= passes * tiles.vectors * tiles.lanes;
+    return fits && p.cols.size() >= least_cols && p.a.band.is_whole() && !p.rows.empty();
 }
 
 template <class T>
@@ -61,11 +55,8 @@ void run_kernel(const MatrixVector<T>& p, Directions go, Range rows, Range cols,
     const bool both = go.scatter && go.gather;
     Sweep<T> sweep{p.a, rows, cols, p.alpha, p.x, y_rows, p.conjugate, x_rows, p.y, p.conjugate != both, go.prefetch};
     if (go.few_rows && go.scatter) return scatter_few_rows(sweep);
-    if constexpr (!is_complex<T>) {
-        static constexpr void (*by_rows[])(const Sweep<T>&) = {gather_few_rows<1>, gather_few_rows<2>,
-                                                               gather_few_rows<3>};
-        if (go.few_rows) return by_rows[rows.size() - 1](sweep);
-    }
+    if (go.few_rows && has_dense_rows(p.a, rows.size())) return kernel.gather_dense_rows[rows.size() - 2](sweep);
+    if (go.few_rows) return kernel.gather_few_rows[std::bit_width(std::uint64_t(rows.size() - 1))](sweep);
     (both ? kernel.scatter_and_gather : go.scatter ? kernel.scatter : kernel.gather)(sweep);
 }
 

@@ -36,12 +36,13 @@ template <class T>
     const bool transpose = p.transpose;
     for_columns(p.a, p.rows, p.a.band.cols_of(p.rows).within(p.cols), false, [&](Index j, const T* column, Range span) {
         if (transpose) {
-            T sum = 0;
-            for (Index i = span.begin; i < span.end; ++i) sum = sum + conj(column[i], conjugate) * x[i];
-            y[j] = y[j] + scaled(alpha, sum);
+            auto sum = paired(T(0));
+            for (Index i = span.begin; i < span.end; ++i) sum = sum + conj(get(column[i]), conjugate) * get(x[i]);
+            put(y[j], get(y[j]) + scaled(alpha, sum));
         } else {
-            const T factor = scaled(alpha, x[j]);
-            for (Index i = span.begin; i < span.end; ++i) y[i] = y[i] + factor * conj(column[i], conjugate);
+            const auto factor = scaled(alpha, get(x[j]));
+            for (Index i = span.begin; i < span.end; ++i)
+                put(y[i], get(y[i]) + factor * conj(get(column[i]), conjugate));
         }
     });
 }
@@ -54,14 +55,14 @@ template <class T>
     const bool conjugate = p.conjugate;
     const bool lower = p.a.band.above == 0;
     for_columns(p.a, p.rows, p.cols, false, [&](Index j, const T* column, Range span) {
-        const T factor = scaled(alpha, x[j]);
-        T sum = 0;
+        const auto factor = scaled(alpha, get(x[j]));
+        auto sum = paired(T(0));
         for (Index i = lower ? j + 1 : span.begin; i < (lower ? span.end : j); ++i) {
-            const T entry = conj(column[i], conjugate);
-            y[i] = y[i] + factor * entry;
-            sum = sum + conj(entry) * x[i];
+            const auto entry = conj(get(column[i]), conjugate);
+            put(y[i], get(y[i]) + factor * entry);
+            sum = sum + conj(entry, true) * get(x[i]);
         }
-        y[j] = y[j] + (real(column[j]) * factor + scaled(alpha, sum));
+        put(y[j], get(y[j]) + (real(column[j]) * factor + scaled(alpha, sum)));
     });
 }
 
@@ -70,25 +71,33 @@ template <bool Solve, class T>
 [[gnu::noinline]] void apply_narrow_triangle(const TriangularColumns<T>& triangle, Index n, Strided<T> x) {
     const bool lower = triangle.lower, transpose = triangle.transpose, conjugate = triangle.conjugate;
     const bool unit = triangle.unit;
-    const auto add = [](T sum, T term) { return Solve ? sum - term : sum + term; };
+    const auto add = [](auto sum, auto term) { return Solve ? sum - term : sum + term; };
     for_columns(triangle.a, {0, n}, {0, n}, (lower != transpose) != Solve, [&](Index j, const T* column, Range span) {
-        const auto with_diagonal = [&](T value) {
+        const auto entry = [&](Index i) { return conj(get(column[i]), conjugate); };
+        const auto with_diagonal = [&](auto value) {
             if (unit) return value;
-            const T diagonal = conj(column[j], conjugate);
-            if (!Solve) return diagonal * value;
+            if (!Solve) return entry(j) * value;
             // The reciprocal does not wait for the earlier unknowns, as a division would.
-            return has_reciprocal(diagonal) ? divide(T(1), diagonal) * value : divide(value, diagonal);
+            const T diagonal = conj(column[j], conjugate);
+            if (has_reciprocal(diagonal)) return paired(divide(T(1), diagonal)) * value;
+            T dividend;
+            put(dividend, value);
+            return paired(divide(dividend, diagonal));
         };
         span = lower ? Range{j + 1, span.end} : Range{span.begin, j};
+        const auto old = get(x[j]);
         if (transpose) {
-            T sum = Solve ? x[j] : with_diagonal(x[j]);
-            for (Index i = span.begin; i < span.end; ++i) sum = add(sum, conj(column[i], conjugate) * x[i]);
-            x[j] = Solve ? with_diagonal(sum) : sum;
+            auto sum = Solve ? old : with_diagonal(old);
+            // The newest unknown comes last, so that the other terms need not wait for it.
+            if (Solve && lower)
+                for (Index i = span.end - 1; i > j; --i) sum = add(sum, entry(i) * get(x[i]));
+            else
+                for (Index i = span.begin; i < span.end; ++i) sum = add(sum, entry(i) * get(x[i]));
+            put(x[j], Solve ? with_diagonal(sum) : sum);
         } else {
-            const T old = x[j];
-            const T result = x[j] = with_diagonal(old);
-            for (Index i = span.begin; i < span.end; ++i)
-                x[i] = add(x[i], (Solve ? result : old) * conj(column[i], conjugate));
+            const auto result = with_diagonal(old);
+            if (!unit) put(x[j], result);
+            for (Index i = span.begin; i < span.end; ++i) put(x[i], add(get(x[i]), (Solve ? result : old) * entry(i)));
         }
     });
 }
@@ -102,11 +111,11 @@ template <bool Mirrored, class T>
     const bool right = p.conjugate_right;
     for_columns(p.a, {0, p.m}, {0, p.n}, false, [&](Index j, T* column, Range span) {
         if (y[j] == T(0) && (!Mirrored || x[j] == T(0))) return;
-        const T by_x = scaled(alpha, conj(y[j], right));
-        const T by_y = Mirrored ? scaled(conj(alpha), conj(x[j], right)) : T(0);
+        const auto by_x = scaled(alpha, conj(get(y[j]), right));
+        const auto by_y = Mirrored ? scaled(conj(alpha), conj(get(x[j]), right)) : by_x;
         for (Index i = span.begin; i < span.end; ++i) {
-            const T sum = column[i] + by_x * conj(x[i], left);
-            column[i] = Mirrored ? sum + by_y * conj(y[i], left) : sum;
+            const auto sum = get(column[i]) + by_x * conj(get(x[i]), left);
+            put(column[i], Mirrored ? sum + by_y * conj(get(y[i]), left) : sum);
         }
     });
 }

@@ -4,6 +4,7 @@
 #include "src/level1/update.hpp"
 #include "src/level2/level2.hpp"
 #include "src/level3/dots.hpp"
+#include "src/level3/mirrored.hpp"
 #include "src/level3/shared_blocks.hpp"
 
 namespace hpc::level3 {
@@ -130,6 +131,7 @@ template <class T>
 void multiply_planned(const Product<T>& p) {
     if (p.m() == 0 || p.n() == 0) return;
     if (p.k() == 0 || p.alpha == T(0)) return scale(p.beta, p.c, p.band);
+    if (suits_halving(p)) return multiply_by_halves(p);
     if (min(p.m(), p.n()) == 1 && multiply_as_level2(p)) return;
     if (!p.band.is_whole() && max(p.m(), p.n()) <= widest_whole_triangle && p.k() > 4 * p.m())
         return multiply_whole_triangle(p);

@@ -9,15 +9,10 @@
 namespace hpc::level3 {
 namespace {
 
-template <class T>
-bool is_mirrored(const Operand<T>& operand) {
-    return operand.form == Form::symmetric || operand.form == Form::hermitian;
-}
-
 // Tiles read B through any steps, but A only down contiguous columns.
 template <class T>
 bool must_pack_a(const Product<T>& p) {
-    return is_mirrored(p.a) || (p.a.form == Form::general && p.a.matrix.row_step != 1);
+    return p.a.is_mirrored() || (p.a.form == Form::general && p.a.matrix.row_step != 1);
 }
 
 // Whether a panel of A would evict itself from the cache. A copy cures that, and pays if enough tiles read it.
@@ -94,7 +89,7 @@ template <class T>
 void take_panels(const Product<T>& p, Plan& plan) {
     constexpr Index room = stack_bytes / sizeof(T);
     plan.route = Route::panels;
-    plan.pack_b = is_mirrored(p.b);
+    plan.pack_b = p.b.is_mirrored();
     // A symmetric B shares the stack with the panel of A.
     Index deepest = plan.kc;
     if (plan.pack_b) {
@@ -118,7 +113,7 @@ void take_blocks(const Product<T>& p, Plan& plan) {
     const bool repays_packing_b = !plan.shallow && p.m() > costs.pack_b_rows / (is_dense ? 1 : penalty_across_rows);
     plan.route = Route::blocks;
     plan.pack_a = p.a.form != Form::prepacked;
-    plan.pack_b = p.b.form != Form::prepacked && (is_mirrored(p.b) || p.sums != nullptr || repays_packing_b);
+    plan.pack_b = p.b.form != Form::prepacked && (p.b.is_mirrored() || p.sums != nullptr || repays_packing_b);
     // The block of A keeps its area: a short A may be deep, and a shallow one tall.
     constexpr Index most_deepening = 8;  // by then the passes over C cost nothing
     const Index deepest =
@@ -175,7 +170,7 @@ Plan plan_for(const Product<T>& p) {
     const Index footprint = ((p.m() + p.n()) * p.k() + p.m() * p.n()) * size;
     plan.prefetch = footprint > level2;
     plan.depth_chunks = depth_chunks(p, plan.cycles);
-    const bool small = footprint <= level2 && (!is_mirrored(p.b) || plan.shallow);
+    const bool small = footprint <= level2 && (!p.b.is_mirrored() || plan.shallow);
     const Route direction = cheapest_direction(p);
     // An operand with long columns is read once, from memory: a few of them at a time, from top to bottom. With one
     // tile to a panel, the hardware alone follows them better.
@@ -195,11 +190,11 @@ Plan plan_for(const Product<T>& p) {
         constexpr Index least_side_to_copy = 40;
         plan.pack_a = plan.pack_a || (min(p.n(), p.k()) >= least_side_to_copy && a_collides(p));
         take_panels(p, plan);
-    } else if (plan.shallow && p.m() <= plan.mr && p.b.matrix.col_step == 1 && !is_mirrored(p.b)) {
+    } else if (plan.shallow && p.m() <= plan.mr && p.b.matrix.col_step == 1 && !p.b.is_mirrored()) {
         // A is one panel, and B and C are each one stream.
         plan.prefetch = false;
         take_panels(p, plan);
-    } else if (p.n() <= most_cols_unpacked(p, plan) && !plan.pack_a && !is_mirrored(p.b)) {
+    } else if (p.n() <= most_cols_unpacked(p, plan) && !plan.pack_a && !p.b.is_mirrored()) {
         stream(p.a.form == Form::general ? p.m() : 0, p.n());
         take_panels(p, plan);
     } else {

@@ -22,6 +22,8 @@ struct Operand {
         : matrix(stored), conjugate(conjugated), form(stored_as) {}
     HPC_INLINE Operand(Matrix<T> stored) : Operand(Matrix<const T>(stored)) {}
 
+    HPC_INLINE bool is_mirrored() const { return form == Form::symmetric || form == Form::hermitian; }
+
     // These two are for the general form.
     HPC_INLINE Operand transposed() const { return {matrix.transposed(), conjugate}; }
     HPC_INLINE Operand block(Range rows, Range cols) const { return {matrix.block(rows, cols), conjugate}; }

@@ -1,6 +1,7 @@
 // syrk, herk, syr2k and her2k: products into one triangle of C.
 #pragma once
 
+#include "src/core/paired.hpp"
 #include "src/level3/multiply.hpp"
 #include "src/runtime/workspace.hpp"
 
@@ -37,16 +38,40 @@ Index joined_bytes(const SymmetricUpdate<T>& u, Index step) {
                : 0;
 }
 
+// A small C is quicker done through the whole of A B', which needs no plan and no masks, and has B A' as its transpose.
+inline constexpr Index widest_small_update = 24;
+
 template <class T>
-void update(const SymmetricUpdate<T>& u) {
-    if (u.n() == 0 || ((u.k() == 0 || u.alpha == T(0)) && u.beta == T(1))) return;
+bool is_small(const SymmetricUpdate<T>& u) {
+    return u.n() <= (u.mirrored ? widest_small_update : widest_small_update / 3) && u.k() > 0 && !(u.alpha == T(0));
+}
+
+template <class T>
+[[gnu::noinline]] void update_small(const SymmetricUpdate<T>& u) {
+    alignas(cache_line) T whole[round_up(widest_small_update, cache_line / sizeof(T)) * widest_small_update];
+    const Index n = u.n();
+    const Index step = round_up(n, cache_line / sizeof(T));
+    const bool hermitian = is_complex<T> && u.hermitian;
+    const bool mirrored = u.mirrored;
+    multiply(Product<T>{u.alpha, u.a, {u.b.matrix, u.b.conjugate != hermitian}, 0, column_major(whole, n, n, step)});
+    const T beta = u.beta;
+    const Matrix<T> c = u.c;
+    for (Index j = 0; j < n; ++j) {
+        for (Index i = u.lower ? j : 0, end = u.lower ? n : j + 1; i < end; ++i) {
+            auto sum = get(whole[i + j * step]);
+            if (mirrored) sum = sum + conj(get(whole[j + i * step]), hermitian);
+            put(c(i, j), beta == T(0) ? sum : sum + scaled(beta, get(c(i, j))));
+        }
+    }
+}
+
+template <class T>
+[[gnu::noinline]] void update_by_triangles(const SymmetricUpdate<T>& u) {
     const bool hermitian = is_complex<T> && u.hermitian;
     const auto add = [&](T alpha, Operand<T> left, Operand<T> right, T beta) {
         right.conjugate = right.conjugate != hermitian;
         multiply(product_into(alpha, left, right, beta, u.c, triangle_band(u.lower)));
     };
-    // The imaginary parts of the diagonal are not input, and rounding must leave none in the output.
-    if (hermitian && !(u.beta == T(0))) make_diagonal_real(u.c);
     constexpr Index line = cache_line / sizeof(T);
     const Index step = round_up(u.n(), line) | line;  // an odd number of lines, so that columns never collide
     const Workspace joined(joined_bytes(u, step));
@@ -59,6 +84,15 @@ void update(const SymmetricUpdate<T>& u) {
         add(u.alpha, u.a, u.b, u.beta);
         if (u.mirrored) add(conj(u.alpha, hermitian), u.b, u.a, 1);
     }
+}
+
+template <class T>
+void update(const SymmetricUpdate<T>& u) {
+    if (u.n() == 0 || ((u.k() == 0 || u.alpha == T(0)) && u.beta == T(1))) return;
+    const bool hermitian = is_complex<T> && u.hermitian;
+    // The imaginary parts of the diagonal are not input, and rounding must leave none in the output.
+    if (hermitian && !(u.beta == T(0))) make_diagonal_real(u.c);
+    is_small(u) ? update_small(u) : update_by_triangles(u);
     if (hermitian) make_diagonal_real(u.c);
 }
 

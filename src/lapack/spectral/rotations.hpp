@@ -29,7 +29,8 @@ struct Givens {
         constexpr Index least_for_vectors = 8;
         const Index in_vectors = q.is_column_major() ? q.rows & -least_for_vectors : 0;
         if (in_vectors > 0)
-            kernels<T>().vectors.rotate(in_vectors * parts<T>, as_reals(&q(0, i)), as_reals(&q(0, j)), by);
+            kernels<T>().vectors.rotate(in_vectors * parts<T>, as_reals(&q(0, i)), as_reals(&q(0, j)), by.xx, by.xy,
+                                        by.yx, by.yy);
         for (Index row = in_vectors; row < q.rows; ++row) {
             const T first = q(row, i);
             q(row, i) = by.xx * first + by.xy * q(row, j);
