@@ -6,11 +6,13 @@
 
 namespace hpc::level2 {
 
-// Whether the columns are short enough. In a triangle or a band on one side of the diagonal, vectors fare worse.
+// Whether the columns are short enough. In a tiny triangle, and in a solve, vectors fare worse.
 template <class T>
-HPC_INLINE bool is_narrow(Band band, Index rows) {
+HPC_INLINE bool is_narrow(Band band, Index rows, bool solves = false) {
+    const Index most = dispatch.crossovers.scalar_column;
     const Index longest = min(rows, band.below + band.above + 1) * parts<T>;
-    return longest <= Index{dispatch.crossovers.scalar_column} * (min(band.below, band.above) == 0 ? 3 : 1);
+    const bool is_one_sided = min(band.below, band.above) == 0;
+    return longest <= (is_one_sided && (solves || rows <= 8 * most) ? 3 * most : most);
 }
 
 // Calls body(j, column, span) for each column in turn, with the rows that the band gives it.

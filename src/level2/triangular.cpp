@@ -23,21 +23,42 @@ template <class T>
     level1::copy<T>(span.size(), {staged, 1}, x.from(span.begin));
 }
 
-// Two triangles and the rectangle between them, which is the part that threads can share.
+// A band is multiplied as a general one, from a copy of x. That has no small triangles to take in scalars.
 template <class T>
-void recurse(Apply apply, const TriangularColumns<T>& triangle, Range span, Strided<T> x) {
-    if (span.size() <= staged_elements<T>) return diagonal_block(apply, triangle, span, x);
-    const Index middle = span.begin + halve(span.size(), 16);
-    const Range top{span.begin, middle};
-    const Range bottom{middle, span.end};
-    const Range cols = triangle.lower ? top : bottom;
-    const Range rows = triangle.a.band.rows_of(cols).within(triangle.lower ? bottom : top);
+[[gnu::noinline]] void multiply_band(const TriangularColumns<T>& triangle, Range span, Strided<T> x) {
+    alignas(cache_line) T old[staged_elements<T>];
+    level1::copy<T>(span.size(), x.from(span.begin), {old, 1});
+    Columns<const T> a = triangle.a;
+    if (!triangle.unit) {
+        (triangle.lower ? a.band.above : a.band.below) = 0;
+        level1::apply_beta(span.size(), T(0), x.from(span.begin));
+    }
+    multiply<T>({a, span, span, triangle.transpose, triangle.conjugate, 1, {old - span.begin, 1}, x});
+}
+
+// Each panel of columns is a triangle and a rectangle. The rectangle is the part that threads can share, and its long
+// columns stream from memory better than the triangle's.
+template <class T>
+void apply_by_panels(Apply apply, const TriangularColumns<T>& triangle, Index n, Strided<T> x) {
+    constexpr Index streaming_width = 128;
     const bool solve = apply == Apply::inverse;
-    const bool top_first = (triangle.lower != triangle.transpose) == solve;
-    recurse(apply, triangle, top_first ? top : bottom, x);
-    if (!rows.empty())
-        multiply<T>({triangle.a, rows, cols, triangle.transpose, triangle.conjugate, T(solve ? -1 : 1), x, x});
-    recurse(apply, triangle, top_first ? bottom : top, x);
+    const Index reach = max(triangle.a.band.below, triangle.a.band.above);
+    const bool as_band = !solve && reach < min(n, staged_elements<T>) / 2;
+    const Index width = min(n, reach) > staged_elements<T> ? streaming_width : staged_elements<T>;
+    const bool downwards = (triangle.lower != triangle.transpose) == solve;
+    const Index last = (n - 1) / width * width;
+    for (Index done = 0; done <= last; done += width) {
+        const Index first = downwards ? done : last - done;
+        const Range cols{first, min(first + width, n)};
+        const Range rows = triangle.a.band.rows_of(cols).within(triangle.lower ? Range{cols.end, n} : Range{0, first});
+        const auto rectangle = [&] {
+            if (!rows.empty())
+                multiply<T>({triangle.a, rows, cols, triangle.transpose, triangle.conjugate, T(solve ? -1 : 1), x, x});
+        };
+        if (triangle.transpose == solve) rectangle();
+        as_band ? multiply_band(triangle, cols, x) : diagonal_block(apply, triangle, cols, x);
+        if (triangle.transpose != solve) rectangle();
+    }
 }
 
 }  // namespace
@@ -45,13 +66,14 @@ void recurse(Apply apply, const TriangularColumns<T>& triangle, Range span, Stri
 template <class T>
 void apply_triangle(Apply apply, const TriangularColumns<T>& whole, Index n, Strided<T> x) {
     if (n == 0) return;
-    if (is_narrow<T>(whole.a.band, n))
+    if (is_narrow<T>(whole.a.band, n, apply == Apply::inverse))
         return (apply == Apply::inverse ? apply_narrow_triangle<true, T> : apply_narrow_triangle<false, T>)(whole, n,
                                                                                                             x);
     const Columns<const T> off_diagonal{whole.a.origin, whole.a.step, whole.a.growth,
                                         without_diagonal(whole.a.band, whole.lower)};
     const bool prefetch = wants_prefetch(whole.a, elements_in(whole.a.band, {0, n}, {0, n}));
-    recurse<T>(apply, {off_diagonal, whole.lower, whole.transpose, whole.conjugate, whole.unit, prefetch}, {0, n}, x);
+    apply_by_panels<T>(apply, {off_diagonal, whole.lower, whole.transpose, whole.conjugate, whole.unit, prefetch}, n,
+                       x);
 }
 
 template void apply_triangle(Apply, const TriangularColumns<float>&, Index, Strided<float>);
