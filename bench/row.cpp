@@ -123,6 +123,10 @@ const Cost costs[] = {
      &Costs::column_prefetch,
      {0, 1},
      {"dgemv N 250 250", "sgemv T 401 401", "dtrsv LNN 330", "dsymv U 3500"}},
+    {"ordered_column_bytes",
+     &Costs::ordered_column_bytes,
+     {0, 4096, 32768},
+     {"dgemv N 100 100000", "sgemv T 700 30000", "dgemv N 1500 8000", "dgemv T 3500", "dgbmv N 200000 20"}},
 };
 
 // The least order from which a level gains at each that was tried, or one beyond all.

@@ -94,7 +94,7 @@ HPC_KERNEL void triangle_blocks(const TriangularColumns<T>& triangle, Range span
                    nullptr,
                    {x_origin, 1},
                    triangle.conjugate,
-                   triangle.prefetch};
+                   triangle.fetch};
     // A solve starts at the unknowns that depend on nothing, and a product at those that nothing depends on.
     constexpr bool downwards = Lower == Solve;
     const Index last = (span.size() - 1) / order * order;

@@ -149,6 +149,13 @@ struct Columns {
     HPC_INLINE T* column(Index j) const { return origin + j * step + growth * (j * (j - 1) / 2); }
 };
 
+// What each group of columns fetches ahead of time.
+enum class Fetch : char {
+    nothing,
+    next_group,  // into L1, column by column
+    in_order,    // all of the memory some way on, into L2, for columns that lie side by side
+};
+
 // A window of A in a matrix-vector product. The two contiguous vectors start at the window's first row, and the two
 // strided ones at column 0 of A.
 template <class T>
@@ -164,7 +171,7 @@ struct Sweep {
     const T* x_rows;
     Strided<T> y_cols;
     bool conjugate_gather;
-    bool prefetch = false;  // each group of columns fetches the next into L1
+    Fetch fetch = Fetch::nothing;
 };
 
 // A window of A += sum over the terms of alpha x transpose(y). x starts at the window's first row.
@@ -189,7 +196,7 @@ template <class T>
 struct TriangularColumns {
     Columns<const T> a;  // without the diagonal in its band
     bool lower, transpose, conjugate, unit;
-    bool prefetch = false;
+    Fetch fetch = Fetch::nothing;
 };
 
 // Down the side of a triangle. Beyond that, aligned loads and wider groups of columns matter more than masks do.

@@ -40,7 +40,14 @@ void sweep_group(const Sweep<T>& sweep, Index first, bool padded) {
     });
     T* const y = Kind.scatter ? sweep.y_rows - sweep.rows.begin : nullptr;
     const T* const x = Kind.gather ? sweep.x_rows - sweep.rows.begin : nullptr;
+    constexpr Index fetch_distance = 4096 / sizeof(T);
+    const T* later = columns[0] + span.begin + max(fetch_distance, Width * step);
     const auto visit = [&](Index i, auto live, auto lanes_of_column) {
+        if (Width > 2 && sweep.fetch == Fetch::in_order) {
+#pragma GCC unroll 8
+            for (int j = 0; j < Width * lanes<T>; j += cache_line / sizeof(T)) prefetch<Cache::level2>(later + j);
+            later += Width * lanes<T>;
+        }
         V y_vector = !Kind.scatter ? V{} : padded ? load(y + i) : live.load(y + i);
         const V x_vector = Kind.gather ? live.load(x + i) : V{};
         unroll<Width>([&](int j) {
@@ -51,7 +58,7 @@ void sweep_group(const Sweep<T>& sweep, Index first, bool padded) {
         });
         if (Kind.scatter) padded ? store(y + i, y_vector) : live.store(y + i, y_vector);
     };
-    const Index ahead = sweep.prefetch ? Width * step : 0;
+    const Index ahead = sweep.fetch == Fetch::next_group ? Width * step : 0;
     const auto visit_alike = [&](Index i, auto live) {
         // A loop, since GCC deletes the calls of a lambda that does nothing but prefetch.
         if (Width > 2 && ahead != 0) {

@@ -13,12 +13,13 @@ bool is_whole_triangle(Band band, Index order) {
 }
 
 template <class T>
-bool wants_prefetch(const Columns<const T>& a, Index elements) {
+Fetch fetch_for(const Columns<const T>& a, Index elements) {
     const Index bytes = elements * Index{sizeof(T)};
     const Costs& costs = dispatch.tuning.costs;
-    if (bytes <= 2 * dispatch.caches.level1 || costs.column_prefetch == 0) return false;
+    if (bytes <= 2 * dispatch.caches.level1 || costs.column_prefetch == 0) return Fetch::nothing;
     const bool straddles = a.growth != 0 || a.step * Index{sizeof(T)} % cache_line != 0;
-    return bytes > costs.near_bytes / 2 || (straddles && bytes <= dispatch.caches.level2);
+    const bool pays = bytes > costs.near_bytes / 2 || (straddles && bytes <= dispatch.caches.level2);
+    return pays ? Fetch::next_group : Fetch::nothing;
 }
 
 // y += alpha op(A) x, for a window of A.

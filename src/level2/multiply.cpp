@@ -13,7 +13,7 @@ namespace {
 struct Directions {
     bool scatter, gather;
     bool few_rows = false;  // of the whole product, so that the threads' windows do not change the kernel
-    bool prefetch = false;
+    Fetch fetch = Fetch::nothing;
     bool whole_triangle = false;
 };
 
@@ -46,14 +46,25 @@ bool has_few_rows(const MatrixVector<T>& p) {
     return fits && p.cols.size() >= least_cols && p.a.band.is_whole() && !p.rows.empty();
 }
 
+// Some prefetchers serve one stream from memory much faster than a stream for each column.
+template <class T>
+Fetch fetch_for(const MatrixVector<T>& p, Index elements) {
+    const Costs& costs = dispatch.tuning.costs;
+    const bool in_order = elements * Index{sizeof(T)} > costs.near_bytes / 2 && p.a.growth == 0 &&
+                          p.a.step * Index{sizeof(T)} <= costs.ordered_column_bytes &&
+                          p.a.step * p.cols.size() < elements + elements / 4;
+    return in_order ? Fetch::in_order : level2::fetch_for(p.a, elements);
+}
+
 template <class T>
 void run_kernel(const MatrixVector<T>& p, Directions go, Range rows, Range cols, const T* x_rows, T* y_rows) {
     const ColumnKernels<T>& kernel = kernels<T>().columns;
     if (go.whole_triangle)
         return (p.a.band.above == 0 ? kernel.whole_both.lower : kernel.whole_both.upper)(
             {p.a, rows, p.alpha, x_rows, y_rows, p.conjugate, !p.conjugate, false});
+    if (go.fetch == Fetch::in_order && p.a.band.is_whole() && rows.size() < p.rows.size()) go.fetch = Fetch::nothing;
     const bool both = go.scatter && go.gather;
-    Sweep<T> sweep{p.a, rows, cols, p.alpha, p.x, y_rows, p.conjugate, x_rows, p.y, p.conjugate != both, go.prefetch};
+    Sweep<T> sweep{p.a, rows, cols, p.alpha, p.x, y_rows, p.conjugate, x_rows, p.y, p.conjugate != both, go.fetch};
     if (go.few_rows && go.scatter) return scatter_few_rows(sweep);
     if (go.few_rows && has_dense_rows(p.a, rows.size())) return kernel.gather_dense_rows[rows.size() - 2](sweep);
     if (go.few_rows) return kernel.gather_few_rows[std::bit_width(std::uint64_t(rows.size() - 1))](sweep);
@@ -169,7 +180,7 @@ void multiply(const MatrixVector<T>& p) {
     if (!go.few_rows && is_narrow<T>(p.a.band, p.rows.size())) return multiply_narrow(p);
     const Index elements = elements_in(p.a.band, p.rows, p.cols);
     const Index cycles = cycles_to_read<T>(elements);
-    go.prefetch = wants_prefetch(p.a, elements);
+    go.fetch = fetch_for(p, elements);
     if (worth_threads(cycles)) multiply_large(p, go, cycles);
     else sweep(p, go, p.rows, p.cols);
 }
@@ -188,7 +199,7 @@ void multiply_mirrored(const MatrixVector<T>& p, T beta) {
     const auto reach = [=, all = p.rows](Index i, Index count) { return band.rows_of(cols_of(i, count)).within(all); };
     const Index n = p.rows.size();
     const Index elements = elements_in(band, p.rows, p.cols);
-    const Directions go{.scatter = true, .gather = true, .prefetch = wants_prefetch(p.a, elements)};
+    const Directions go{.scatter = true, .gather = true, .fetch = fetch_for(p, elements)};
     const auto part = [band, cols_of, go](const MatrixVector<T>& own, Index i, Index count) {
         const Range cols = cols_of(i, count);
         sweep(own, go, band.rows_of(cols).within(own.rows), cols);

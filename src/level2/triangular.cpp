@@ -71,9 +71,8 @@ void apply_triangle(Apply apply, const TriangularColumns<T>& whole, Index n, Str
                                                                                                             x);
     const Columns<const T> off_diagonal{whole.a.origin, whole.a.step, whole.a.growth,
                                         without_diagonal(whole.a.band, whole.lower)};
-    const bool prefetch = wants_prefetch(whole.a, elements_in(whole.a.band, {0, n}, {0, n}));
-    apply_by_panels<T>(apply, {off_diagonal, whole.lower, whole.transpose, whole.conjugate, whole.unit, prefetch}, n,
-                       x);
+    const Fetch fetch = fetch_for(whole.a, elements_in(whole.a.band, {0, n}, {0, n}));
+    apply_by_panels<T>(apply, {off_diagonal, whole.lower, whole.transpose, whole.conjugate, whole.unit, fetch}, n, x);
 }
 
 template void apply_triangle(Apply, const TriangularColumns<float>&, Index, Strided<float>);

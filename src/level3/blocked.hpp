@@ -51,6 +51,7 @@ public:
         constexpr Index steps_to_arrive = 48;
         tiles.prefetch_c_from(steps_to_arrive / depth.size() * plan_.mr);
         const Index row_tiles = ceil_div(rows.size(), plan_.mr);
+        const bool in_order = fetches_c_in_order(rows);
         for (Index j = wanted.begin; j < wanted.end; j += plan_.nr) {
             const Range sliver{j, min(j + plan_.nr, cols.end)};
             if (packs) pack_b(panel, sliver, depth);
@@ -61,11 +62,13 @@ public:
             const T* fetch = plan_.prefetch ? ahead.start : nullptr;
             Index fetches_left = ahead.count;
             Range rest = rows;
-            if (const Index count = rows.size() / plan_.mr; plan_.shallow && tiles.can_repeat() && count > 1) {
+            const Index count = rows.size() / plan_.mr;
+            if (plan_.shallow && tiles.can_repeat() && count > 1 && !in_order) {
                 tiles.multiply_run(a, b, {rows.begin, rows.begin + plan_.mr}, sliver, fetch, count, plan_.mr, 0);
                 rest.begin += count * plan_.mr;
             }
             for (const Range tile : Steps(rest, plan_.mr)) {
+                if (in_order) fetch_c(p_.c_at(rows.begin, sliver.end) + (tile.begin - rows.begin) * plan_.nr);
                 tiles.multiply(a.at(tile.begin), b.at(j), tile, sliver, fetch);
                 if (fetch != nullptr && --fetches_left > 0) fetch += ahead.tile_step;
             }
@@ -86,6 +89,18 @@ private:
         const Index step_bytes =
             min(ceil_div(plan_.nr * size, row_tiles), cache_line / 4);  // a stretch of the sliver each
         return {b.at(col), step_bytes, step_bytes * depth.size() / size, row_tiles};
+    }
+
+    // A shallow product is bound by the memory behind C, which it reads and writes as level 2 reads a matrix.
+    bool fetches_c_in_order(Range rows) const {
+        return plan_.shallow && plan_.prefetch && p_.band.is_whole() && p_.c.col_step < rows.size() + rows.size() / 4 &&
+               2 * p_.c.col_step * Index{sizeof(T)} <= dispatch.tuning.costs.ordered_column_bytes;
+    }
+
+    [[gnu::always_inline]] void fetch_c(const T* run) const {
+        constexpr int into_level2 = 2;
+        for (Index i = 0; i < plan_.mr * plan_.nr; i += cache_line / sizeof(T))
+            __builtin_prefetch(run + i, 0, into_level2);
     }
 
     void pack_b(const PanelOfB<T>& panel, Range cols, Range depth) const {

@@ -18,6 +18,7 @@ constexpr Costs zen5_costs{.thread_cycles = 1500,
                            .colliding_bytes = 4096,
                            .near_bytes = 12 << 20,
                            .column_prefetch = 0,
+                           .ordered_column_bytes = 0,
                            .strassen_order = 2000};
 constexpr Costs zen4_costs{.thread_cycles = 1000,
                            .pack_b_rows = 1500,
@@ -27,6 +28,7 @@ constexpr Costs zen4_costs{.thread_cycles = 1000,
                            .colliding_bytes = 4096,
                            .near_bytes = 12 << 20,
                            .column_prefetch = 0,
+                           .ordered_column_bytes = 32 << 10,
                            .strassen_order = 2000};
 // With 8 ways in L1 and L2, unpacked operands collide sooner than on Zen 5.
 constexpr Costs zen3_costs{.thread_cycles = 1500,
@@ -37,6 +39,7 @@ constexpr Costs zen3_costs{.thread_cycles = 1500,
                            .colliding_bytes = 1024,
                            .near_bytes = 12 << 20,
                            .column_prefetch = 0,
+                           .ordered_column_bytes = 0,
                            .strassen_order = 2000};
 // A mesh or a ring makes signals between cores slower, and fewer ways in L1 make unpacked operands collide sooner.
 constexpr Costs cautious_costs{.thread_cycles = 2500,
@@ -47,6 +50,7 @@ constexpr Costs cautious_costs{.thread_cycles = 2500,
                                .colliding_bytes = 4096,
                                .near_bytes = 1 << 20,
                                .column_prefetch = 0,
+                               .ordered_column_bytes = 0,
                                .strassen_order = 8000};
 constexpr Costs ice_lake_costs{.thread_cycles = 1500,
                                .pack_b_rows = 256,
@@ -56,6 +60,7 @@ constexpr Costs ice_lake_costs{.thread_cycles = 1500,
                                .colliding_bytes = 2048,
                                .near_bytes = 24 << 20,
                                .column_prefetch = 1,
+                               .ordered_column_bytes = 0,
                                .strassen_order = 8000};
 
 // clang-format off

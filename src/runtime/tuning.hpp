@@ -32,6 +32,8 @@ struct Costs {
     int near_bytes;
     // Whether level 2 prefetches columns where they straddle cache lines in L2, or come from memory.
     int column_prefetch;
+    // A matrix is fetched from memory in the order of its addresses, if its columns are no longer than this.
+    int ordered_column_bytes;
     // The least order at which a level of Strassen's method pays.
     int strassen_order;
 };
