@@ -99,11 +99,11 @@ TEST(Extreme, TheFirstOfEqualsWinsWhereverTheOthersLie) {
 }
 
 TEST_P(Corner, Nrm2NeitherOverflowsNorUnderflows) {
-    for (const double value : {0x1p1000, 0x1p520, 0x1p-520, 0x1p-1000, 0.0}) {
+    for (const double value : {0x1p1000, 0x1p520, 0x1p480, 0x1p-480, 0x1p-520, 0x1p-1000, 0.0}) {
         const Doubles x(n, value);
         EXPECT_NEAR(cblas_dnrm2(n, x.data(), 1), value * std::sqrt(n), value * 0x1p-45);
     }
-    for (const float value : {0x1p120F, 0x1p65F, 0x1p-65F, 0x1p-100F}) {
+    for (const float value : {0x1p120F, 0x1p65F, 0x1p50F, 0x1p-50F, 0x1p-65F, 0x1p-100F}) {
         const std::vector<float> x(n, value);
         EXPECT_NEAR(cblas_snrm2(n, x.data(), 1), value * std::sqrt(n), value * 0x1p-16);
     }

@@ -130,6 +130,29 @@ TYPED_TEST(Gemm, EveryPackedTile) {
     spies.expect_all_ran(spies.packed);
 }
 
+// Level 2 takes these, with a kernel for each depth, and another where A's columns have no gaps between them.
+TYPED_TEST(Gemm, OneColumnAtEveryShortDepth) {
+    using Sweep = hpc::Sweep<TypeParam>;
+    auto& table = hpc::dispatch.kernels.of<TypeParam>().columns;
+    static hpc::ColumnKernels<TypeParam> real;
+    static std::set<Index> dense_depths;
+    real = table;
+    dense_depths.clear();
+    for (auto& kernel : table.gather_dense_rows)
+        kernel = [](const Sweep& sweep) {
+            dense_depths.insert(sweep.rows.size());
+            real.gather_dense_rows[sweep.rows.size() - 2](sweep);
+        };
+    for (Index k = 1; k <= hpc::max(this->kernels.lanes, hpc::max_dense_rows) + 1; ++k) {
+        for (Index m = 49; m <= 65; ++m) {
+            this->check(m, 1, k, 'T');
+            this->check(m, 1, k, 'C');
+        }
+    }
+    table = real;
+    EXPECT_EQ(dense_depths.size(), hpc::max_dense_rows - 1);
+}
+
 TYPED_TEST(Gemm, SizesAroundEachBlock) {
     const Spies<TypeParam> spies;
     // With the real block sizes, but a machine on which even thin products are packed.
@@ -165,7 +188,7 @@ TYPED_TEST(Gemm, EveryRouteOfThePlanner) {
     hpc::dispatch.caches.level2 = 64 << 10;
     visit(30, 26, 9000, 'N');
     visit(30, 300, 200, 'N');
-    visit(hpc::dispatch.tuning.costs.pack_b_rows + 50, 70, 70, 'N');
+    visit(hpc::dispatch.tuning.costs.pack_b_rows + 50, hpc::dispatch.tuning.costs.pack_a_cols + 22, 70, 'N');
     std::set<std::string> expected{"panels", "panels a", "panels k", "blocks a", "blocks a b"};
     // Vectors of one or two elements waste too few lanes for another direction to pay.
     if (this->kernels.lanes >= 4) {

@@ -30,7 +30,7 @@ HPC_INLINE void for_columns(const Columns<T>& a, Range rows, Range cols, bool ba
 }
 
 template <class T>
-[[gnu::noinline]] void multiply_narrow(const MatrixVector<T>& p) {
+[[gnu::noinline, gnu::flatten]] void multiply_narrow(const MatrixVector<T>& p) {
     const Strided<const T> x{p.x.data, p.x.step};
     const Strided<T> y{p.y.data, p.y.step};
     const T alpha = p.alpha;
@@ -50,7 +50,7 @@ template <class T>
 }
 
 template <class T>
-[[gnu::noinline]] void multiply_mirrored_narrow(const MatrixVector<T>& p) {
+[[gnu::noinline, gnu::flatten]] void multiply_mirrored_narrow(const MatrixVector<T>& p) {
     const Strided<const T> x{p.x.data, p.x.step};
     const Strided<T> y{p.y.data, p.y.step};
     const T alpha = p.alpha;
@@ -70,7 +70,8 @@ template <class T>
 
 // The band of `triangle` includes its diagonal.
 template <bool Solve, class T>
-[[gnu::noinline]] void apply_narrow_triangle(const TriangularColumns<T>& triangle, Index n, Strided<T> x) {
+[[gnu::noinline, gnu::flatten]] void apply_narrow_triangle(const TriangularColumns<T>& triangle, Index n,
+                                                           Strided<T> x) {
     const bool lower = triangle.lower, transpose = triangle.transpose, conjugate = triangle.conjugate;
     const bool unit = triangle.unit;
     const auto add = [](auto sum, auto term) { return Solve ? sum - term : sum + term; };
@@ -105,7 +106,7 @@ template <bool Solve, class T>
 }
 
 template <bool Mirrored, class T>
-[[gnu::noinline]] void update_narrow(const OuterProduct<T>& p) {
+[[gnu::noinline, gnu::flatten]] void update_narrow(const OuterProduct<T>& p) {
     const Strided<const T> x{p.x.data, p.x.step};
     const Strided<const T> y{p.y.data, p.y.step};
     const T alpha = p.alpha;

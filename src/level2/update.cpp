@@ -1,5 +1,7 @@
 #include "src/level1/update.hpp"
 
+#include <iterator>
+
 #include "src/level2/narrow.hpp"
 
 namespace hpc::level2 {
@@ -24,6 +26,21 @@ void update_window(const OuterProduct<T>& p, Range all_rows, Range cols) {
     }
 }
 
+// x stays in registers, and a column costs no more than its arithmetic.
+template <int Rows, class T>
+void update_few_rows(const OuterProduct<T>& p, Range cols) {
+    T x[Rows];
+    for (int i = 0; i < Rows; ++i) x[i] = conj(p.x[i], p.conjugate_left);
+    const OuterProduct<T> own = p;  // which the stores cannot alias
+    for (Index j = cols.begin; j < cols.end; ++j) {
+        if (own.y[j] == T(0)) continue;
+        const auto factor = scaled(own.alpha, conj(get(own.y[j]), own.conjugate_right));
+        T* const column = own.a.origin + j * own.a.step;
+#pragma GCC unroll 4
+        for (int i = 0; i < Rows; ++i) put(column[i], get(column[i]) + paired(x[i]) * factor);
+    }
+}
+
 }  // namespace
 
 template <class T>
@@ -35,6 +52,10 @@ void update(const OuterProduct<T>& p) {
             return (p.conjugate_right ? level1::axpy_conjugated<T> : level1::axpy<T>)(p.n, factor, p.y,
                                                                                       {p.a.origin, 1});
     }
+    static constexpr void (*by_rows[])(const OuterProduct<T>&, Range) = {update_few_rows<1>, update_few_rows<2>,
+                                                                         update_few_rows<3>, update_few_rows<4>};
+    if (p.m <= min(std::size(by_rows), dispatch.crossovers.scalar_column) && p.a.band.is_whole() && !p.mirrored)
+        return in_parallel({0, p.n}, cache_line, p.m * p.n, [&](Range cols) { by_rows[p.m - 1](p, cols); });
     if (is_narrow<T>(p.a.band, p.m)) return p.mirrored ? update_narrow<true>(p) : update_narrow<false>(p);
     const Range rows{0, p.m};
     const Range cols{0, p.n};

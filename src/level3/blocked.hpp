@@ -61,16 +61,18 @@ public:
             tiles.prefetch_by(ahead.step_bytes);
             const T* fetch = plan_.prefetch ? ahead.start : nullptr;
             Index fetches_left = ahead.count;
-            Range rest = rows;
-            const Index count = rows.size() / plan_.mr;
-            if (plan_.shallow && tiles.can_repeat() && count > 1 && !in_order) {
-                tiles.multiply_run(a, b, {rows.begin, rows.begin + plan_.mr}, sliver, fetch, count, plan_.mr, 0);
-                rest.begin += count * plan_.mr;
-            }
-            for (const Range tile : Steps(rest, plan_.mr)) {
-                if (in_order) fetch_c(p_.c_at(rows.begin, sliver.end) + (tile.begin - rows.begin) * plan_.nr);
-                tiles.multiply(a.at(tile.begin), b.at(j), tile, sliver, fetch);
+            const Range run = plan_.shallow && !in_order ? whole_tiles(rows, sliver) : Range{};
+            for (Index top = rows.begin; top < rows.end;) {
+                const Range tile{top, min(top + plan_.mr, rows.end)};
+                if (top == run.begin && run.size() > plan_.mr) {
+                    tiles.multiply_run(a, b, tile, sliver, fetch, run.size() / plan_.mr, plan_.mr, 0);
+                    top = run.end;
+                    continue;
+                }
+                if (in_order) fetch_c(p_.c_at(rows.begin, sliver.end) + (top - rows.begin) * plan_.nr);
+                tiles.multiply(a.at(top), b.at(j), tile, sliver, fetch);
                 if (fetch != nullptr && --fetches_left > 0) fetch += ahead.tile_step;
+                top = tile.end;
             }
         }
     }
@@ -89,6 +91,14 @@ private:
         const Index step_bytes =
             min(ceil_div(plan_.nr * size, row_tiles), cache_line / 4);  // a stretch of the sliver each
         return {b.at(col), step_bytes, step_bytes * depth.size() / size, row_tiles};
+    }
+
+    // The rows of those tiles that neither an edge nor the diagonal cuts, and that one call can therefore take.
+    Range whole_tiles(Range rows, Range sliver) const {
+        if (p_.sums != nullptr) return {};
+        const Range common = p_.band.common_rows(sliver).within(rows);
+        const Index first = rows.begin + round_up(common.begin - rows.begin, plan_.mr);
+        return {first, first + (common.end - first) / plan_.mr * plan_.mr};
     }
 
     // A shallow product is bound by the memory behind C, which it reads and writes as level 2 reads a matrix.

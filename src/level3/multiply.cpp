@@ -68,14 +68,19 @@ void execute(const Product<T>& p, const Plan& plan) {
 
 // With one column or one row of C, nothing is reused, and level 2 streams the matrix better.
 template <class T>
-bool multiply_as_level2(const Product<T>& p) {
+[[gnu::noinline]] bool multiply_as_level2(const Product<T>& p) {
     const Operand<T>& matrix = p.n() == 1 ? p.a : p.b;
     const Operand<T>& vector = p.n() == 1 ? p.b : p.a;
-    if (p.a.form != Form::general || p.b.form != Form::general || (is_complex<T> && vector.conjugate) ||
-        p.m() * p.n() == 1)
-        return false;
-    level2::multiply<T>(p.alpha, matrix.matrix, matrix.conjugate, vector.matrix.row(0), p.beta,
-                        p.n() == 1 ? p.c.column(0) : p.c.row(0));
+    if (p.a.form != Form::general || p.b.form != Form::general || p.m() * p.n() == 1) return false;
+    Strided<const T> x = vector.matrix.row(0);
+    constexpr Index most_conjugated = 128;
+    T conjugated[most_conjugated];
+    if (is_complex<T> && vector.conjugate) {
+        if (p.m() > 1 || p.k() > most_conjugated) return false;  // tiles serve a column well enough
+        for (Index i = 0; i < p.k(); ++i) conjugated[i] = conj(x[i]);
+        x = {conjugated, 1};
+    }
+    level2::multiply<T>(p.alpha, matrix.matrix, matrix.conjugate, x, p.beta, p.n() == 1 ? p.c.column(0) : p.c.row(0));
     return true;
 }
 
@@ -109,7 +114,7 @@ void multiply_small(const Product<T>& p) {
     alignas(cache_line) T buffer[stack_bytes / sizeof(T)];
     const T* a = p.a.matrix.data;
     TileArgs<T> args = tile_args(p, p.a.matrix.col_step);
-    if (p.a.matrix.row_step != 1) {
+    if (p.a.matrix.row_step != 1 && p.m() > 1) {
         args.a_step = kernel.vectors_for(p.m()) * kernel.lanes;
         kernel.pack(p.m(), p.k(), p.a.matrix, buffer, args.a_step, 0);
         a = buffer;

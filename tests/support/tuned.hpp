@@ -28,6 +28,8 @@ public:
         hpc::dispatch.caches.level2 = 4096;
         hpc::dispatch.tuning.costs.pack_a_cols = 9;
         hpc::dispatch.tuning.costs.pack_b_rows = 50;
+        hpc::dispatch.tuning.costs.near_bytes = 8192;
+        hpc::dispatch.tuning.costs.ordered_column_bytes = 1024;
         hpc::dispatch.tuning.costs.strassen_order = 8;
         hpc::dispatch.tuning.blocks.each([](auto, hpc::Blocks& blocks) {
             blocks.kc = 20;
