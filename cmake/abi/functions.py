@@ -117,7 +117,8 @@ class Function:
 
 def body_name(routine: Routine) -> str:
     """The name alone would not do, since the two interfaces may each have a row of their own."""
-    return "_".join([routine.name, *sorted(routine.flags & {"cblas", "fortran"}), "body"])
+    words = [*routine.name.split("_"), *sorted(routine.flags & {"cblas", "fortran"}), "body"]
+    return "".join(map(str.capitalize, words))
 
 
 def body_of(routine: Routine) -> str:
