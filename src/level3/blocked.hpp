@@ -103,7 +103,8 @@ private:
 
     // A shallow product is bound by the memory behind C, which it reads and writes as level 2 reads a matrix.
     bool fetches_c_in_order(Range rows) const {
-        return plan_.shallow && plan_.prefetch && p_.band.is_whole() && p_.c.col_step < rows.size() + rows.size() / 4 &&
+        return p_.k() * parts<T> * parts<T> <= dispatch.crossovers.shallow_depth && plan_.prefetch &&
+               p_.band.is_whole() && p_.c.col_step < rows.size() + rows.size() / 4 &&
                2 * p_.c.col_step * Index{sizeof(T)} <= dispatch.tuning.costs.ordered_column_bytes;
     }
 
