@@ -108,27 +108,40 @@ Index signed_extreme(Index n, Strided<const T> x) {
 }
 
 template <bool Largest, class T>
+HPC_INLINE Index best_of_run(Index n, const T* x) {
+    return (Largest ? kernels<T>().vectors.largest : kernels<T>().vectors.smallest)(n, x);
+}
+
+template <bool Largest, class T>
+Index better_place(Strided<const T> x, Index earlier, Index later) {
+    return beats<Largest>(magnitude(x[later]), magnitude(x[earlier])) ? later : earlier;
+}
+
+template <bool Largest, class T>
+[[gnu::noinline]] Index best_of_copies(Range range, Strided<const T> x) {
+    constexpr Index run = 2048 / sizeof(T);
+    Index best = range.begin;
+    for (const Range some : Steps(range, run)) {
+        alignas(cache_line) T copy[run];
+        const Index count = some.size();
+#pragma GCC unroll 8
+        for (Index i = 0; i < count; ++i) copy[i] = x[some.begin + i];
+        best = better_place<Largest>(x, best, some.begin + best_of_run<Largest>(count, copy));
+    }
+    return best;
+}
+
+template <bool Largest, class T>
 Index extreme(Index n, Strided<const T> x) {
-    const auto better = [=](Index a, Index b) { return beats<Largest>(magnitude(x[b]), magnitude(x[a])) ? b : a; };
-    const auto part = [=](Range range) {
+    const auto part = [=](Range range) __attribute__((always_inline)) {
         constexpr Index least_for_vectors = 5;
         constexpr Index least_to_copy = 24;
         if (range.size() < (x.step == 1 ? least_for_vectors : least_to_copy))
             return best_in<Largest>(range, x, [](T value) { return magnitude(value); });
-        const auto kernel = Largest ? kernels<T>().vectors.largest : kernels<T>().vectors.smallest;
-        if (x.step == 1) return range.begin + kernel(range.size(), x.data + range.begin);
-        constexpr Index run = 2048 / sizeof(T);
-        Index best = range.begin;
-        for (const Range some : Steps(range, run)) {
-            alignas(cache_line) T copy[run];
-            const Index count = some.size();
-#pragma GCC unroll 8
-            for (Index i = 0; i < count; ++i) copy[i] = x[some.begin + i];
-            best = better(best, some.begin + kernel(count, copy));
-        }
-        return best;
+        if (x.step != 1) return best_of_copies<Largest>(range, x);
+        return range.begin + best_of_run<Largest>(range.size(), x.data + range.begin);
     };
-    return reduce(n, cycles_to_read<T>(n), part, better);
+    return reduce(n, cycles_to_read<T>(n), part, [=](Index a, Index b) { return better_place<Largest>(x, a, b); });
 }
 
 // For a vector whose plain sum of squares came to `rough`, and is out of range. One power of two brings every square

@@ -129,7 +129,9 @@ Index most_cols_unpacked(const Product<T>& p, const Plan& plan) {
     // Columns that only just miss colliding evict each other too, and each load then fetches two lines from L2.
     constexpr Index page = 4096, near = 16;
     const Index step = p.a.matrix.col_step * Index{sizeof(T)};
-    if (step % cache_line != 0 && step > page / 2 && (step + near) % page <= 2 * near) return 2 * plan.nr;
+    const bool collides_easily = dispatch.tuning.costs.colliding_bytes < page;
+    if (collides_easily && step % cache_line != 0 && step > page / 2 && (step + near) % page <= 2 * near)
+        return 2 * plan.nr;
     return a_collides(p) ? most_colliding_tiles * plan.nr : dispatch.tuning.costs.pack_a_cols;
 }
 
