@@ -20,9 +20,12 @@ ALLOWED = [
     # number. Against a threshold of 30, OpenBLAS scores 38 and 29.
     ("xlintstrfs", "Failure in STFSM, CFORM='T', SIDE='L', UPLO='U', TRANS='T', DIAG='N', M= 50, N = 50", 60),
     ("xlintstrfc", "Failure in CTFSM, CFORM='N', SIDE='L', UPLO='U', TRANS='C', DIAG='U', M= 50, N = 50", 60),
-    # The orthogonality of Netlib's zhpevx, whose inverse iteration meets 19 equal eigenvalues here. On about one matrix
-    # of this type in 200 it reaches the threshold of 50 over Netlib's own BLAS too, and rounding picks which.
+    # The orthogonality of Netlib's zhpevx, dsyevx and sspevx, whose inverse iteration meets 19 equal eigenvalues here.
+    # Rounding picks where that passes the threshold of 50: on 6000 real matrices of this type, 99 times with Netlib
+    # alone, 73 with OpenBLAS, and 97 with hpcblas.
     ("xeigtstz", "Matrix order= 20, type=10, seed=3614,2262,3813,3449, result 71 is", 100),
+    ("xeigtstd", "Matrix order= 20, type=10, seed=4039, 533,1333, 297, result 83 is", 100),
+    ("xeigtsts", "Matrix order= 20, type=10, seed= 757, 19, 542,2065, result 95 is", 100),
     # The orthogonality of Netlib's cstein, which scores 53.8 over OpenBLAS too.
     ("xeigtstc", "Matrix order= 5, type=21, seed= 240,1205,2853,1453, result 21 is", 60),
     # Rounding decides whether Netlib's dgees can swap two ill-conditioned blocks of this one matrix. If not, it returns
