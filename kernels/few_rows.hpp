@@ -30,10 +30,7 @@ HPC_KERNEL void scatter_few_rows(const Sweep<T>& sweep) {
         unroll<Vectors>([&](int v) { total[v] += part[0][v]; });
     });
     alignas(vector_bytes) T terms[Vectors * lanes<T>];
-    unroll<Vectors>([&](Index v) {
-        store(terms + v * lanes<T>,
-              imag(sweep.alpha) == 0 ? total[v] * real(sweep.alpha) : Factor<T>(sweep.alpha).times(total[v]));
-    });
+    unroll<Vectors>([&](Index v) { store(terms + v * lanes<T>, scaled_vector(sweep.alpha, total[v])); });
     T* const y = sweep.y_rows;
     const auto add = [&](Index i, auto live) { live.store(y + i, live.load(y + i) + live.load(terms + i)); };
     for (Index i = 0; i + lanes<T> <= whole + rest; i += lanes<T>) add(i, AllLanes<T>{});
@@ -43,12 +40,11 @@ HPC_KERNEL void scatter_few_rows(const Sweep<T>& sweep) {
 // Calls sums_of(corner, count) for a vector's worth of columns at a time, and adds alpha times the result to y.
 template <class T, class Sums>
 void gather_by_vectors(const Sweep<T>& sweep, Sums sums_of) {
-    const Factor<T> alpha(sweep.alpha);
     const T* corner = sweep.a.origin + sweep.rows.begin + sweep.cols.begin * sweep.a.step;
     const auto terms = [&](Index count) {
         const Vec<T> sums = sums_of(corner, count);
         corner += count * sweep.a.step;
-        return imag(sweep.alpha) == 0 ? sums * real(sweep.alpha) : alpha.times(sums);
+        return scaled_vector(sweep.alpha, sums);
     };
     const Strided<T> y = sweep.y_cols;
     Index first = sweep.cols.begin;

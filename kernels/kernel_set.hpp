@@ -196,7 +196,7 @@ template <class T>
 struct TriangularColumns {
     Columns<const T> a;  // without the diagonal in its band
     bool lower, transpose, conjugate, unit;
-    Fetch fetch = Fetch::nothing;
+    bool fetch_in_order = false;  // for a band whose columns lie side by side, far away
 };
 
 // Down the side of a triangle. Beyond that, aligned loads and wider groups of columns matter more than masks do.
@@ -226,9 +226,9 @@ struct ColumnKernels {
     void (*gather)(const Sweep<T>&);
     void (*scatter_and_gather)(const Sweep<T>&);
     void (*update[2])(const ColumnUpdate<T>&);  // by terms - 1
-    // On the diagonal block `span`, of padded_elements at most, with x starting at its first row.
-    void (*triangle_multiply)(const TriangularColumns<T>&, Range span, T* x);
-    void (*triangle_solve)(const TriangularColumns<T>&, Range span, T* x);
+    // By transpose and lower. On the diagonal block `span`, of padded_elements at most, with x starting at its first
+    // row.
+    void (*substitute[2][2])(const TriangularColumns<T>&, Range span, T* x);
     // For full storage, no taller than a tile; by vectors - 1.
     void (*scatter_few_rows[max_tile_vectors])(const Sweep<T>&);
     // For full storage, no taller than a vector; by the logarithm of the rows, rounded up.
@@ -257,7 +257,7 @@ struct VectorKernels {
     R (*sum_of_magnitudes)(Index n, const R* x);
     R (*sum_of_squares)(Index n, const R* x);
     // Negative, with no flag raised, if a square could overflow or underflow. For most_harmless_squares at most.
-    R (*harmless_squares)(Index n, const R* x);
+    double (*harmless_squares)(Index n, const R* x);
     double (*dot_in_double)(Index n, const float* x, const float* y);
     // The first NaN, or else the first of the largest or smallest magnitudes.
     Index (*largest)(Index n, const T* x);

@@ -5,6 +5,9 @@
 
 namespace hpc::HPC_ISA {
 
+template <class T>
+inline constexpr int few_lanes = lanes<T> >= 8 ? lanes<T> / 4 : 0;
+
 // The source is read a few whole columns at a time, which the hardware prefetches well, and each panel then receives
 // a contiguous run.
 template <class T, class Put>
@@ -30,26 +33,32 @@ void pack_columns(Index rows, Index depth, const T* source, Index step, T* panel
     }
 }
 
-// Transposes up to `lanes` rows of the source into a panel, and prefetches those that lie `ahead` of them.
-template <class T, class Lanes, class Put>
+// Transposes up to `Rows` rows of the source into a panel, and prefetches those that lie `ahead` of them. With few
+// rows, or a short depth, the compiler drops most of a square's shuffles.
+template <int Rows, class T, class Lanes, class Put>
 void pack_rows(Index rows, Index depth, const T* source, Index step, Index ahead, T* panel, Index width,
                Lanes live_rows, Put put) {
-    const auto block = [&](Index first, Index count, auto live_depth) {
+    const auto block = [&]<int Most>(std::integral_constant<int, Most>, Index first, Index count, auto live_depth) {
         Vec<T> square[lanes<T>];
         const T* row = source + first;
-        unroll<lanes<T>>([&](int i) {
+        unroll<Rows>([&](int i) {
             square[i] = live_depth.load(row);
-            prefetch<Cache::level2>(row + ahead);
+            if (Most == lanes<T>) prefetch<Cache::level2>(row + ahead);
             row += i + 1 < rows ? step : 0;
         });
-        transpose<T>(square);
-        unroll<lanes<T>>([&](int p) {
+        unroll<lanes<T> - Rows>([&](int i) { square[Rows + i] = square[i % Rows]; });
+        transpose<T, Most != lanes<T>>(square);
+        unroll<Most>([&](int p) {
             if (p < count) put(live_rows, panel + (first + p) * width, square[p]);
         });
     };
+    constexpr std::integral_constant<int, lanes<T>> all;
     Index first = 0;
-    for (; first + lanes<T> <= depth; first += lanes<T>) block(first, lanes<T>, AllLanes<T>{});
-    if (first < depth) block(first, depth - first, SomeLanes<T>(0, depth - first));
+    for (; first + lanes<T> <= depth; first += lanes<T>) block(all, first, lanes<T>, AllLanes<T>{});
+    const Index rest = depth - first;
+    if (rest > few_lanes<T>) block(all, first, rest, SomeLanes<T>(0, rest));
+    else if (few_lanes<T> > 0 && rest > 0)
+        block(std::integral_constant<int, few_lanes<T>>{}, first, rest, SomeLanes<T>(0, rest));
 }
 
 template <class T, class Put>
@@ -58,13 +67,17 @@ void pack_with(Index rows, Index depth, View<const T> source, T* panels, Index w
         return pack_columns(rows, depth, source.data, source.col_step, panels, width, panel_step, put);
     for (Index top = 0; top < rows; top += width, panels += panel_step) {
         const Index height = min(width, rows - top);
-        const auto strip = [&](Index i, Index count, auto live) {
+        const auto strip = [&]<int Rows>(std::integral_constant<int, Rows>, Index i, Index count, auto live) {
             const Index ahead = top + i + count < rows ? count * source.row_step : 0;
-            pack_rows(count, depth, &source(top + i, 0), source.row_step, ahead, panels + i, width, live, put);
+            pack_rows<Rows>(count, depth, &source(top + i, 0), source.row_step, ahead, panels + i, width, live, put);
         };
+        constexpr std::integral_constant<int, lanes<T>> all;
         Index i = 0;
-        for (; i + lanes<T> <= height; i += lanes<T>) strip(i, lanes<T>, AllLanes<T>{});
-        if (i < height) strip(i, height - i, SomeLanes<T>(0, height - i));
+        for (; i + lanes<T> <= height; i += lanes<T>) strip(all, i, lanes<T>, AllLanes<T>{});
+        const Index rest = height - i;
+        if (rest > few_lanes<T>) strip(all, i, rest, SomeLanes<T>(0, rest));
+        else if constexpr (few_lanes<T> > 0)
+            if (rest > 0) strip(std::integral_constant<int, few_lanes<T>>{}, i, rest, SomeLanes<T>(0, rest));
     }
 }
 

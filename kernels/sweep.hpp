@@ -16,6 +16,14 @@ struct SweepKind {
     bool ragged = true;  // the columns' segments may differ, so each may need a mask of its own
 };
 
+// Which of the `live` lanes of the vector at row i each of the columns [first, first + Width) holds. Each column's
+// segment is that of the last column, moved up.
+template <class T, int Width>
+auto lanes_of_columns(Band band, Index first, Index i, unsigned live) {
+    const unsigned of_last = SomeLanes<T>::bits(first + Width - 1 - band.above - i, first + Width + band.below - i);
+    return [=](int j) { return SomeLanes<T>(live & of_last >> (Width - 1 - j) * parts<T>); };
+}
+
 // Sweeps the columns [first, first + Width). If y is `padded`, it is accessed in whole, aligned vectors.
 template <class T, int Width, SweepKind Kind>
 void sweep_group(const Sweep<T>& sweep, Index first, bool padded) {
@@ -75,11 +83,8 @@ void sweep_group(const Sweep<T>& sweep, Index first, bool padded) {
                 for (; i + lanes<T> <= common.end; i += lanes<T>) visit_alike(i, AllLanes<T>{});
                 continue;
             }
-            // Each column's segment is that of the last column, moved up.
             const unsigned live = SomeLanes<T>::bits(span.begin - i, span.end - i);
-            const unsigned of_last = SomeLanes<T>::bits(cols.end - 1 - band.above - i, cols.end + band.below - i);
-            visit(i, SomeLanes<T>(live),
-                  [&](int j) { return SomeLanes<T>(live & of_last >> (Width - 1 - j) * parts<T>); });
+            visit(i, SomeLanes<T>(live), lanes_of_columns<T, Width>(band, first, i, live));
             i += lanes<T>;
         }
     } else {
@@ -90,8 +95,7 @@ void sweep_group(const Sweep<T>& sweep, Index first, bool padded) {
         unroll<Width / together>([&](int group) {
             V vectors[together];
             unroll<together>([&](int j) { vectors[j] = sums[group * together + j].elements(sweep.conjugate_gather); });
-            V folded = fold_each<T>(vectors);
-            folded = imag(sweep.alpha) == 0 ? folded * real(sweep.alpha) : Factor<T>(sweep.alpha).times(folded);
+            const V folded = scaled_vector(sweep.alpha, fold_each<T>(vectors));
             const Strided<T> out = sweep.y_cols.from(first + Index{group} * together);
             if (together == lanes<T> && out.step == 1) return store(out.data, load(out.data) + folded);
             unroll<together>([&](int j) { out[j] = out[j] + element<T>(folded, j); });

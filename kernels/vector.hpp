@@ -95,13 +95,15 @@ void interleave(V& a, V& b) {
     a = low;
 }
 
-template <class T, int Distance = 1>
+// The steps commute. If only the first few rows of the result are used, the widest step first leaves the least to do.
+template <class T, bool WidestFirst = false, int Step = 1>
 void transpose(Vec<T> (&rows)[lanes<T>]) {
-    if constexpr (Distance < lanes<T>) {
+    if constexpr (Step < lanes<T>) {
+        constexpr int distance = WidestFirst ? lanes<T> / 2 / Step : Step;
         unroll<lanes<T>>([&](int i) {
-            if ((i & Distance) == 0) interleave<Distance * parts<T>>(rows[i], rows[i | Distance]);
+            if ((i & distance) == 0) interleave<distance * parts<T>>(rows[i], rows[i | distance]);
         });
-        transpose<T, Distance * 2>(rows);
+        transpose<T, WidestFirst, Step * 2>(rows);
     }
 }
 
@@ -198,7 +200,7 @@ struct FirstLanes : AllLanes<T> {
         if constexpr (reals == 1) return broadcast(*p);
         else if constexpr (Count * sizeof(T) == 8)
             return Vec<T>(Words{} + (*reinterpret_cast<const Piece<std::int64_t>*>(p))[0]);
-        else return widened(*reinterpret_cast<const Piece<Real<T>>*>(p));
+        else return repeated<Real<T>>(*reinterpret_cast<const Piece<Real<T>>*>(p));
     }
     void store(T* p, Vec<T> v) const {
         if constexpr (reals == 1) *p = v[0];
@@ -210,12 +212,6 @@ private:
     static auto resized(V v) {
         return [&]<int... I>(std::integer_sequence<int, I...>) { return __builtin_shufflevector(v, v, I...); }
         (std::make_integer_sequence<int, Size>{});
-    }
-    // By doubling, since GCC takes a longer step through memory.
-    template <class V>
-    static Vec<T> widened(V v) {
-        if constexpr (sizeof(V) == vector_bytes) return v;
-        else return widened(resized<2 * lanes_of<V>>(v));
     }
 };
 
@@ -265,6 +261,12 @@ public:
 private:
     V by_[parts<T>];
 };
+
+// The vector form of scaled().
+template <class T>
+Vec<T> scaled_vector(T factor, Vec<T> x) {
+    return imag(factor) == 0 ? x * real(factor) : Factor<T>(factor).times(x);
+}
 
 // A running sum of products, lane by lane. Complex products are kept as their four real terms until the end.
 template <class T>

@@ -8,19 +8,28 @@ namespace {
 // Two pipes with a latency of four cycles need eight independent sums.
 constexpr int sum_ring = 8;
 
+// Returns sum(ring). A short vector leaves most of a ring zero, and so has the same sum in a small one.
+template <class T, int Ring, class Sum>
+auto with_ring(Index n, Sum sum) {
+    return n <= 2 * lanes<T> ? sum(std::integral_constant<int, 2>{}) : sum(std::integral_constant<int, Ring>{});
+}
+
 template <class T>
 HPC_KERNEL T dot(Index n, const T* x, const T* y, bool conjugate_x) {
-    constexpr int ring = sum_ring / parts<T>;
-    ProductSum<T> sums[ring];
-    stream<ring>(n, x, [&](int slot, Index i, auto live) { sums[slot].add(live.load(x + i), live.load(y + i)); });
-    return fold<T>(fold_ring<ring>(sums).elements(conjugate_x));
+    return with_ring<T, sum_ring / parts<T>>(n, [&]<int Ring>(std::integral_constant<int, Ring>) {
+        ProductSum<T> sums[Ring];
+        stream<Ring>(n, x, [&](int slot, Index i, auto live) { sums[slot].add(live.load(x + i), live.load(y + i)); });
+        return fold<T>(fold_ring<Ring>(sums).elements(conjugate_x));
+    });
 }
 
 template <class R, class Add>
 R reduce(Index n, const R* x, Add add) {
-    Vec<R> sums[sum_ring] = {};
-    stream<sum_ring>(n, x, [&](int slot, Index i, auto live) { sums[slot] = add(sums[slot], live.load(x + i)); });
-    return fold<R>(fold_ring<sum_ring>(sums));
+    return with_ring<R, sum_ring>(n, [&]<int Ring>(std::integral_constant<int, Ring>) {
+        Vec<R> sums[Ring] = {};
+        stream<Ring>(n, x, [&](int slot, Index i, auto live) { sums[slot] = add(sums[slot], live.load(x + i)); });
+        return fold<R>(fold_ring<Ring>(sums));
+    });
 }
 
 template <class R>
@@ -38,9 +47,9 @@ HPC_KERNEL R sum_of_squares(Index n, const R* x) {
     return reduce(n, x, [](Vec<R> total, Vec<R> v) { return fma(v, v, total); });
 }
 
-template <class R>
-HPC_KERNEL R harmless_squares(Index n, const R* x) {
-    constexpr R limit = sizeof(R) == 4 ? R(0x1p50) : R(0x1p480);
+HPC_KERNEL double harmless_squares(Index n, const double* x) {
+    using R = double;
+    constexpr R limit = 0x1p480;
     constexpr auto least = __builtin_bit_cast(Bits<R>, 1 / limit);
     constexpr auto most = __builtin_bit_cast(Bits<R>, limit);
     using Integers = decltype(magnitude_bits(Vec<R>{}));
@@ -59,6 +68,18 @@ HPC_KERNEL R harmless_squares(Index n, const R* x) {
 template <int Half, int... I>
 Vec<double> widen(Vec<float> v, std::integer_sequence<int, I...> /*lanes*/) {
     return __builtin_convertvector(__builtin_shufflevector(v, v, (Half * lanes<double> + I)...), Vec<double>);
+}
+
+// No float's square is out of a double's range.
+HPC_KERNEL double harmless_squares(Index n, const float* x) {
+    constexpr std::make_integer_sequence<int, lanes<double>> half{};
+    Vec<double> sums[2] = {};
+    for_vectors<float>({0, n}, 0, [&](Index i, auto live) {
+        const Vec<float> v = live.load(x + i);
+        sums[0] = fma(widen<0>(v, half), widen<0>(v, half), sums[0]);
+        sums[1] = fma(widen<1>(v, half), widen<1>(v, half), sums[1]);
+    });
+    return fold<double>(sums[0] + sums[1]);
 }
 
 HPC_KERNEL double dot_in_double(Index n, const float* x, const float* y) {
@@ -139,7 +160,7 @@ constinit const PerPrecision<VectorKernels> vector_kernels =
                  sum<R>,
                  sum_of_magnitudes<R>,
                  sum_of_squares<R>,
-                 harmless_squares<R>,
+                 harmless_squares,
                  dot_in_double,
                  extreme<T, true>,
                  extreme<T, false>,

@@ -34,7 +34,7 @@ HPC_KERNEL void multiply_whole_triangle(const WholeTriangle<T>& __restrict p) {
     };
     for_all_vectors([&](Index i, auto live) {
         const V own = live.load_padded(p.x + i - shift);
-        store(x + i, !both ? own : imag(p.alpha) == 0 ? own * real(p.alpha) : Factor<T>(p.alpha).times(own));
+        store(x + i, both ? scaled_vector(p.alpha, own) : own);
         if (Kind.scatter) store(scattered + i, in_register(V{}));  // or it becomes a call of memset
     });
 

@@ -22,6 +22,12 @@ V in_register(V v) {
     return v;
 }
 
+template <class R, class Half>
+Vec<R> repeated(Half half) {
+    const auto floats = __m128(half);
+    return Vec<R>(_mm256_broadcast_ps(&floats));
+}
+
 template <class V>
 unsigned equal_lanes(V a, V b) {
     if constexpr (sizeof(a[0]) == 4) return _mm256_movemask_ps(__m256(a == b));

@@ -22,6 +22,13 @@ V in_register(V v) {
     return v;
 }
 
+// Half or a quarter of a vector, repeated. The unmasked forms make GCC 12 warn of its own undefined value.
+template <class R, class Piece>
+Vec<R> repeated(Piece piece) {
+    if constexpr (sizeof piece == 16) return Vec<R>(_mm512_maskz_broadcast_f32x4(0xffff, __m128(piece)));
+    else return Vec<R>(_mm512_maskz_broadcast_f32x8(0xffff, __m256(piece)));
+}
+
 // A bit for each lane in which the integers are equal.
 template <class V>
 unsigned equal_lanes(V a, V b) {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "src/abi/call.hpp"
-#include "src/level2/level2.hpp"
+#include "src/level2/narrow.hpp"
 
 namespace hpc::abi {
 
@@ -70,8 +70,8 @@ void gbmv(const Call& call, Layout layout, Trans trans, Index m, Index n, Index 
 }
 
 template <class T, class Storage>
-void multiply_mirrored(const Call& call, Layout layout, Uplo uplo, Index n, T alpha, Storage a, const T* x, Index incx,
-                       T beta, T* y, Index incy) {
+[[gnu::noinline]] void multiply_mirrored(const Call& call, Layout layout, Uplo uplo, Index n, T alpha, Storage a,
+                                         const T* x, Index incx, T beta, T* y, Index incy) {
     const Checks bad(call);
     if (bad.option("layout", layout) || bad.option("uplo", uplo) || bad.size("n", n) || a.is_bad(bad, n) ||
         bad.increment("incx", incx) || bad.increment("incy", incy))
@@ -147,38 +147,39 @@ void ger(const Call& call, Layout layout, Index m, Index n, T alpha, const T* x,
 }
 
 // The transpose of a Hermitian update is its conjugate.
-template <class T, class Storage>
-void update_triangle(const Call& call, Layout layout, Uplo uplo, Index n, T alpha, const T* x, Index incx, const T* y,
-                     Index incy, Storage a, bool rank_two) {
+template <class T, bool RankTwo, class Storage>
+[[gnu::noinline]] void update_triangle(const Call& call, Layout layout, Uplo uplo, Index n, T alpha, const T* x,
+                                       Index incx, const T* y, Index incy, Storage a) {
     const Checks bad(call);
     if (bad.option("layout", layout) || bad.option("uplo", uplo) || bad.size("n", n) || bad.increment("incx", incx) ||
         bad.increment("incy", incy) || a.is_bad(bad, n))
         return;
     const bool transposed = by_rows(layout);
-    level2::update_triangle<T>({a.columns(n, stored_lower(layout, uplo)), n, n, conj(alpha, transposed),
-                                vector_of(x, n, incx), vector_of(y, n, incy), transposed, !transposed, rank_two});
+    level2::update_triangle<RankTwo, T>({a.columns(n, stored_lower(layout, uplo)), n, n, conj(alpha, transposed),
+                                         vector_of(x, n, incx), vector_of(y, n, incy), transposed, !transposed,
+                                         RankTwo});
 }
 
 template <class T>
 void syr(const Call& call, Layout layout, Uplo uplo, Index n, Real<T> alpha, const T* x, Index incx, T* a, Index lda) {
-    update_triangle<T>(call, layout, uplo, n, alpha, x, incx, x, incx, FullTriangle<T>{a, lda}, false);
+    update_triangle<T, false>(call, layout, uplo, n, alpha, x, incx, x, incx, FullTriangle<T>{a, lda});
 }
 
 template <class T>
 void spr(const Call& call, Layout layout, Uplo uplo, Index n, Real<T> alpha, const T* x, Index incx, T* ap) {
-    update_triangle<T>(call, layout, uplo, n, alpha, x, incx, x, incx, PackedTriangle<T>{ap}, false);
+    update_triangle<T, false>(call, layout, uplo, n, alpha, x, incx, x, incx, PackedTriangle<T>{ap});
 }
 
 template <class T>
 void syr2(const Call& call, Layout layout, Uplo uplo, Index n, T alpha, const T* x, Index incx, const T* y, Index incy,
           T* a, Index lda) {
-    update_triangle(call, layout, uplo, n, alpha, x, incx, y, incy, FullTriangle<T>{a, lda}, true);
+    update_triangle<T, true>(call, layout, uplo, n, alpha, x, incx, y, incy, FullTriangle<T>{a, lda});
 }
 
 template <class T>
 void spr2(const Call& call, Layout layout, Uplo uplo, Index n, T alpha, const T* x, Index incx, const T* y, Index incy,
           T* ap) {
-    update_triangle(call, layout, uplo, n, alpha, x, incx, y, incy, PackedTriangle<T>{ap}, true);
+    update_triangle<T, true>(call, layout, uplo, n, alpha, x, incx, y, incy, PackedTriangle<T>{ap});
 }
 
 }  // namespace hpc::abi

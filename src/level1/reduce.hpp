@@ -9,6 +9,7 @@
 
 namespace hpc::level1 {
 
+// Combines part(range) over chunks that depend on n alone, whatever the number of threads.
 template <class Part, class Combine>
 [[gnu::noinline]] auto reduce_in_chunks(Index n, Index cycles, Part part, Combine combine) {
     const Index chunks = fixed_chunks(cycles, max_fixed_chunks);
@@ -19,57 +20,68 @@ template <class Part, class Combine>
     return total;
 }
 
-// Combines part(range) over chunks that depend on n alone, whatever the number of threads.
-template <class Part, class Combine>
-[[gnu::always_inline]] inline auto reduce(Index n, Index cycles, Part part, Combine combine) {
-    return worth_threads(cycles) ? reduce_in_chunks(n, cycles, part, combine) : part({0, n});
+template <class T, class Term>
+[[gnu::noinline]] auto add_one_by_one(Index n, Strided<const T> x, Strided<const T> y, Term term) {
+    constexpr int chains = 4;
+    decltype(term(x[0], y[0])) sums[chains] = {};
+    Index i = 0;
+    for (; i + chains <= n; i += chains) {
+#pragma GCC unroll chains
+        for (int c = 0; c < chains; ++c) sums[c] = sums[c] + term(x[i + c], y[i + c]);
+    }
+    for (; i < n; ++i) sums[0] = sums[0] + term(x[i], y[i]);
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }
 
-// The sum of term(i), or of contiguous(first, count) if there is a kernel for the steps.
-template <class Contiguous, class Term>
-[[gnu::always_inline]] inline auto add_up(Index n, Index cycles, bool unit_steps, Contiguous contiguous, Term term) {
-    using Sum = decltype(term(0));
-    const auto part = [=](Range range) -> Sum {
-        if (unit_steps) return contiguous(range.begin, range.size());
-        constexpr int chains = 4;
-        Sum sums[chains] = {};
-        Index i = range.begin;
-        for (; i + chains <= range.end; i += chains) {
-#pragma GCC unroll chains
-            for (int c = 0; c < chains; ++c) sums[c] = sums[c] + term(i + c);
-        }
-        for (; i < range.end; ++i) sums[0] = sums[0] + term(i);
-        return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+template <class T, class Contiguous, class Term>
+HPC_INLINE auto add_up_alone(Index n, Strided<const T> x, Strided<const T> y, Contiguous contiguous, Term term) {
+    if (x.step == 1 && y.step == 1) [[likely]]
+        return contiguous(n, x.data, y.data);
+    return add_one_by_one(n, x, y, term);
+}
+
+template <Index Bytes, class T, class Contiguous, class Term>
+[[gnu::noinline]] auto add_up_shared(Index n, Strided<const T> x, Strided<const T> y, Contiguous contiguous,
+                                     Term term) {
+    const auto part = [=](Range range) {
+        return add_up_alone(range.size(), x.from(range.begin), y.from(range.begin), contiguous, term);
     };
-    return reduce(n, cycles, part, [](Sum a, Sum b) { return a + b; });
+    return reduce_in_chunks(n, cycles_to_read<char>(n * Bytes), part, [](auto a, auto b) { return a + b; });
+}
+
+// The sum of term(x[i], y[i]), or of contiguous(count, x, y) over runs of unit step. A term costs as much as reading
+// Bytes does.
+template <Index Bytes, class T, class Contiguous, class Term>
+HPC_INLINE auto add_up(Index n, Strided<const T> x, Strided<const T> y, Contiguous contiguous, Term term) {
+    constexpr Index least_for_vectors = 4;
+    if (n < least_for_vectors) {
+        decltype(term(x[0], y[0])) sum{};
+        for (Index i = 0; i < n; ++i) sum = sum + term(x[i], y[i]);
+        return sum;
+    }
+    if (worth_threads(cycles_to_read<char>(n * Bytes))) [[unlikely]]
+        return add_up_shared<Bytes>(n, x, y, contiguous, term);
+    return add_up_alone(n, x, y, contiguous, term);
 }
 
 template <bool Conjugate, class T>
 T dot(Index n, Strided<const T> x, Strided<const T> y) {
-    return add_up(
-        n, cycles_to_read<T>(2 * n), x.step == 1 && y.step == 1,
-        [=](Index first, Index count) {
-            return kernels<T>().vectors.dot(count, x.data + first, y.data + first, Conjugate);
-        },
-        [=](Index i) { return conj(x[i], Conjugate) * y[i]; });
+    return add_up<2 * sizeof(T)>(
+        n, x, y, [](Index count, const T* a, const T* b) { return kernels<T>().vectors.dot(count, a, b, Conjugate); },
+        [](T a, T b) { return conj(a, Conjugate) * b; });
 }
 
 inline double dot_in_double(Index n, Strided<const float> x, Strided<const float> y) {
-    return add_up(
-        n, cycles_to_read<double>(2 * n), x.step == 1 && y.step == 1,
-        [=](Index first, Index count) {
-            return kernels<float>().vectors.dot_in_double(count, x.data + first, y.data + first);
-        },
-        [=](Index i) { return double{x[i]} * double{y[i]}; });
+    return add_up<2 * sizeof(double)>(n, x, y, kernels<float>().vectors.dot_in_double,
+                                      [](double a, double b) { return a * b; });
 }
 
 // The sum of term(r) over every real number r in x, which `kernel` computes for a contiguous run.
 template <class T, class Term>
-Real<T> add_parts(Index n, Strided<const T> x, Real<T> (*kernel)(Index, const Real<T>*), Term term) {
-    return add_up(
-        n, cycles_to_read<T>(n), x.step == 1,
-        [=](Index first, Index count) { return kernel(count * parts<T>, as_reals(x.data + first)); },
-        [=](Index i) { return is_complex<T> ? term(real(x[i])) + term(imag(x[i])) : term(real(x[i])); });
+HPC_INLINE Real<T> add_parts(Index n, Strided<const T> x, Real<T> (*kernel)(Index, const Real<T>*), Term term) {
+    return add_up<sizeof(T)>(
+        n, x, x, [kernel](Index count, const T* run, const T*) { return kernel(count * parts<T>, as_reals(run)); },
+        [term](T a, T) { return is_complex<T> ? term(real(a)) + term(imag(a)) : term(real(a)); });
 }
 
 template <class T>
@@ -141,7 +153,9 @@ Index extreme(Index n, Strided<const T> x) {
         if (x.step != 1) return best_of_copies<Largest>(range, x);
         return range.begin + best_of_run<Largest>(range.size(), x.data + range.begin);
     };
-    return reduce(n, cycles_to_read<T>(n), part, [=](Index a, Index b) { return better_place<Largest>(x, a, b); });
+    const Index cycles = cycles_to_read<T>(n);
+    if (!worth_threads(cycles)) return part({0, n});
+    return reduce_in_chunks(n, cycles, part, [=](Index a, Index b) { return better_place<Largest>(x, a, b); });
 }
 
 // For a vector whose plain sum of squares came to `rough`, and is out of range. One power of two brings every square
@@ -206,6 +220,7 @@ template <class T>
 
 template <class T>
 Real<T> norm(Index n, Strided<const T> x) {
+    if (!is_complex<T> && n == 1) return magnitude(x[0]);
     const double squares = harmless_squares(n, x);
     return std::isgreaterequal(squares, 0) ? Real<T>(square_root(squares)) : attempted_norm(n, x);
 }

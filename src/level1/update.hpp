@@ -8,26 +8,40 @@
 
 namespace hpc::level1 {
 
+template <class X, class T, class Single>
+[[gnu::noinline]] void one_by_one(Index n, Strided<X> x, Strided<T> y, Single single) {
+    const Single own = single;  // which the stores cannot alias
+#pragma GCC unroll 4
+    for (Index i = 0; i < n; ++i) own(x[i], y[i]);
+}
+
+template <class X, class T, class Contiguous, class Single>
+HPC_INLINE void elementwise_alone(Index n, Strided<X> x, Strided<T> y, Contiguous contiguous, Single single) {
+    if (x.step == 1 && y.step == 1) [[likely]]
+        return contiguous(n, x.data, y.data);
+    one_by_one(n, x, y, single);
+}
+
+template <class X, class T, class Contiguous, class Single>
+[[gnu::noinline]] void elementwise_shared(Index n, Strided<X> x, Strided<T> y, Contiguous contiguous, Single single) {
+    in_parallel({0, n}, 64, cycles_to_read<T>(2 * n), [=](Range range) {
+        elementwise_alone(range.size(), x.from(range.begin), y.from(range.begin), contiguous, single);
+    });
+}
+
 // Calls contiguous(count, x, y) on runs of unit step, or else single(x[i], y[i]). With a step of zero each element
 // sees the one before, so the order is kept.
 template <class X, class T, class Contiguous, class Single>
-[[gnu::always_inline]] inline void elementwise(Index n, Strided<X> x, Strided<T> y, Contiguous contiguous,
-                                               Single single) {
+HPC_INLINE void elementwise(Index n, Strided<X> x, Strided<T> y, Contiguous contiguous, Single single) {
     if (n <= 0) return;
-    // Copies of the arguments, which the stores cannot alias.
-    const auto part = [](Index count, Strided<X> from, Strided<T> to, Contiguous run, Single one) {
-        if (from.step == 1 && to.step == 1) return run(count, from.data, to.data);
-#pragma GCC unroll 4
-        for (Index i = 0; i < count; ++i) one(from[i], to[i]);
-    };
-    const Index cycles = cycles_to_read<T>(2 * n);
-    if (!worth_threads(cycles) || x.step == 0 || y.step == 0) return part(n, x, y, contiguous, single);
-    in_parallel({0, n}, 64, cycles,
-                [=](Range range) { part(range.size(), x.from(range.begin), y.from(range.begin), contiguous, single); });
+    if (worth_threads(cycles_to_read<T>(2 * n)) && x.step != 0 && y.step != 0) [[unlikely]]
+        return elementwise_shared(n, x, y, contiguous, single);
+    elementwise_alone(n, x, y, contiguous, single);
 }
 
 template <class T>
 void copy(Index n, Strided<const T> x, Strided<T> y) {
+    if (n == 1) return put(y[0], get(x[0]));
     elementwise(
         n, x, y, [](Index count, const T* from, T* to) { kernels<T>().vectors.copy(count, from, to); },
         [](const T& from, T& to) { to = from; });

@@ -6,20 +6,15 @@
 
 namespace hpc::level2 {
 
+template <class T>
+Index longest_whole_triangle() {
+    return whole_triangle_vectors * kernels<T>().products.lanes;
+}
+
 // Whether a band on one side of the diagonal fills a triangle that is small enough for the kernels of that name.
 template <class T>
 bool is_whole_triangle(Band band, Index order) {
-    return order <= whole_triangle_vectors * kernels<T>().products.lanes && max(band.below, band.above) >= order - 1;
-}
-
-template <class T>
-Fetch fetch_for(const Columns<const T>& a, Index elements) {
-    const Index bytes = elements * Index{sizeof(T)};
-    const Costs& costs = dispatch.tuning.costs;
-    if (bytes <= 2 * dispatch.caches.level1 || costs.column_prefetch == 0) return Fetch::nothing;
-    const bool straddles = a.growth != 0 || a.step * Index{sizeof(T)} % cache_line != 0;
-    const bool pays = bytes > costs.near_bytes / 2 || (straddles && bytes <= dispatch.caches.level2);
-    return pays ? Fetch::next_group : Fetch::nothing;
+    return order <= longest_whole_triangle<T>() && max(band.below, band.above) >= order - 1;
 }
 
 // y += alpha op(A) x, for a window of A.
@@ -52,9 +47,9 @@ void multiply(T alpha, Matrix<const T> a, bool conjugate, Strided<const T> x, T 
     multiply<T>({full(a.data, a.col_step), {0, a.rows}, {0, a.cols}, transpose, conjugate, alpha, x, y}, beta);
 }
 
-// The same where `a` holds one triangle, and the other mirrors it: conjugated, if T is complex.
+// y += alpha A x, where `a` holds one triangle, and the other mirrors it: conjugated, if T is complex.
 template <class T>
-void multiply_mirrored(const MatrixVector<T>& product, T beta);
+void multiply_mirrored(const MatrixVector<T>& product);
 
 // x = op(A) x, or x = inverse(op(A)) x.
 template <class T>
@@ -68,7 +63,8 @@ void apply_triangle(Apply apply, const Triangular<T>& a, Strided<T> x) {
     apply_triangle<T>(apply, {columns, stored.lower, transpose, a.conjugate, a.unit}, a.order(), x);
 }
 
-// A += alpha x transpose(y), and with `mirrored` also conj(alpha) y transpose(x).
+// A += alpha x transpose(y), on all of A or on a triangle. With `mirrored`, a triangle also gets conj(alpha) y
+// transpose(x).
 template <class T>
 struct OuterProduct {
     Columns<T> a;
@@ -81,13 +77,5 @@ struct OuterProduct {
 
 template <class T>
 void update(const OuterProduct<T>& product);
-
-// The same on one triangle of a matrix that is Hermitian, if T is complex.
-template <class T>
-void update_triangle(const OuterProduct<T>& p) {
-    if (p.alpha == T(0)) return;
-    update(p);
-    for (Index j = 0; is_complex<T> && j < p.n; ++j) p.a.column(j)[j] = real(p.a.column(j)[j]);
-}
 
 }  // namespace hpc::level2

@@ -2,6 +2,7 @@
 
 #include "src/level1/reduce.hpp"
 #include "src/level1/update.hpp"
+#include "src/level2/diagonals.hpp"
 #include "src/level2/narrow.hpp"
 #include "src/runtime/threads.hpp"
 #include "src/runtime/workspace.hpp"
@@ -43,17 +44,30 @@ bool has_few_rows(const MatrixVector<T>& p) {
         is_ragged && p.rows.size() * p.cols.size() * Index{sizeof(T)} <= dispatch.caches.level1 ? 3 : 1;
     const bool fits = p.transpose ? p.rows.size() <= tiles.lanes || has_dense_rows(p.a, p.rows.size())
                                   : p.rows.size() <= passes * tiles.vectors * tiles.lanes;
-    return fits && p.cols.size() >= least_cols && p.a.band.is_whole() && !p.rows.empty();
+    return fits && p.cols.size() >= (p.transpose ? least_cols : 3) && p.a.band.is_whole() && !p.rows.empty();
+}
+
+template <class T>
+bool is_too_small_to_stage(const MatrixVector<T>& p) {
+    const Index most_products = 24 * Index{dispatch.crossovers.scalar_column};
+    return (p.transpose ? p.x.step : p.y.step) != 1 &&
+           p.rows.size() * p.cols.size() * parts<T> * parts<T> <= most_products;
 }
 
 // Some prefetchers serve one stream from memory much faster than a stream for each column.
 template <class T>
 Fetch fetch_for(const MatrixVector<T>& p, Index elements) {
     const Costs& costs = dispatch.tuning.costs;
-    const bool in_order = elements * Index{sizeof(T)} > costs.near_bytes / 2 && p.a.growth == 0 &&
-                          p.a.step * Index{sizeof(T)} <= costs.ordered_column_bytes &&
-                          p.a.step * p.cols.size() < elements + elements / 4;
-    return in_order ? Fetch::in_order : level2::fetch_for(p.a, elements);
+    const Index bytes = elements * Index{sizeof(T)};
+    if (bytes <= 2 * dispatch.caches.level1) return Fetch::nothing;
+    const Index step_bytes = p.a.step * Index{sizeof(T)};
+    const bool is_far = bytes > costs.near_bytes / 2;
+    if (is_far && p.a.growth == 0 && step_bytes <= costs.ordered_column_bytes &&
+        p.a.step * p.cols.size() < elements + elements / 4)
+        return Fetch::in_order;
+    const bool straddles = p.a.growth != 0 || step_bytes % cache_line != 0;
+    const bool pays = is_far || (straddles && bytes <= dispatch.caches.level2);
+    return pays && costs.column_prefetch != 0 ? Fetch::next_group : Fetch::nothing;
 }
 
 template <class T>
@@ -94,8 +108,13 @@ void sweep(const MatrixVector<T>& p, Directions go, Range rows, Range cols) {
 template <class T>
 void add_diagonal(const MatrixVector<T>& p, Range cols) {
     for_columns(p.a, cols, cols, false, [alpha = p.alpha, x = p.x, y = p.y](Index j, const T* column, Range) {
-        y[j] = y[j] + real(column[j]) * scaled(alpha, x[j]);
+        put(y[j], get(y[j]) + real(column[j]) * scaled(alpha, get(x[j])));
     });
+}
+
+template <class T>
+[[gnu::noinline, gnu::flatten]] void multiply_mirrored_in_scalars(const MatrixVector<T>& p) {
+    multiply_mirrored_narrow(p);
 }
 
 // One contiguous row is a vector.
@@ -177,7 +196,8 @@ template <class T>
 void multiply(const MatrixVector<T>& p) {
     if (p.rows.size() == 1 && p.a.step == 1 && p.a.band.is_whole() && !p.cols.empty()) return multiply_one_row(p);
     Directions go{!p.transpose, p.transpose, has_few_rows(p)};
-    if (!go.few_rows && is_narrow<T>(p.a.band, p.rows.size())) return multiply_narrow(p);
+    if (suits_diagonals<T>(p.a.band, min(p.rows.size(), p.cols.size()))) return multiply_by_diagonals(p);
+    if (!go.few_rows && (is_narrow<T>(p.a.band, p.rows.size()) || is_too_small_to_stage(p))) return multiply_narrow(p);
     const Index elements = elements_in(p.a.band, p.rows, p.cols);
     const Index cycles = cycles_to_read<T>(elements);
     go.fetch = fetch_for(p, elements);
@@ -186,13 +206,19 @@ void multiply(const MatrixVector<T>& p) {
 }
 
 template <class T>
-void multiply_mirrored(const MatrixVector<T>& p, T beta) {
-    if (p.rows.empty()) return;
-    level1::apply_beta(p.rows.size(), beta, p.y);
-    if (p.alpha == T(0)) return;
-    if (is_narrow<T>(p.a.band, p.rows.size())) return multiply_mirrored_narrow(p);
+void multiply_mirrored(const MatrixVector<T>& p) {
     const Band band = p.a.band;
     const bool lower = band.above == 0;
+    MatrixVector<T> off_diagonal = p;
+    off_diagonal.a.band = without_diagonal(band, lower);
+    if (suits_diagonals<T>(band, p.rows.size())) {
+        add_diagonal(p, p.cols);
+        multiply_by_diagonals(off_diagonal);
+        off_diagonal.transpose = true;
+        off_diagonal.conjugate = !p.conjugate;
+        return multiply_by_diagonals(off_diagonal);
+    }
+    if (is_narrow<T>(band, p.rows.size())) return multiply_mirrored_in_scalars(p);
     const auto cols_of = [band, all = p.cols](Index i, Index count) {
         return count == 1 ? all : share_of_band(all, band, all, i, count, 8);
     };
@@ -210,8 +236,6 @@ void multiply_mirrored(const MatrixVector<T>& p, T beta) {
         if (is_complex<T>) add_diagonal(p, p.cols);
         return sweep(p, {.scatter = true, .gather = true, .whole_triangle = true}, p.rows, p.cols);
     }
-    MatrixVector<T> off_diagonal = p;
-    off_diagonal.a.band = without_diagonal(band, lower);
     if (!worth_threads(cycles)) return part(off_diagonal, 0, 1);
     sum_chunks(off_diagonal, p.rows, fixed_chunks(cycles, affordable_chunks<T>(n, elements / n)), cycles, reach, part);
 }
@@ -220,9 +244,9 @@ template void multiply(const MatrixVector<float>&);
 template void multiply(const MatrixVector<double>&);
 template void multiply(const MatrixVector<Complex<float>>&);
 template void multiply(const MatrixVector<Complex<double>>&);
-template void multiply_mirrored(const MatrixVector<float>&, float);
-template void multiply_mirrored(const MatrixVector<double>&, double);
-template void multiply_mirrored(const MatrixVector<Complex<float>>&, Complex<float>);
-template void multiply_mirrored(const MatrixVector<Complex<double>>&, Complex<double>);
+template void multiply_mirrored(const MatrixVector<float>&);
+template void multiply_mirrored(const MatrixVector<double>&);
+template void multiply_mirrored(const MatrixVector<Complex<float>>&);
+template void multiply_mirrored(const MatrixVector<Complex<double>>&);
 
 }  // namespace hpc::level2

@@ -6,13 +6,13 @@
 
 namespace hpc::level2 {
 
-// Whether the columns are short enough. In a tiny triangle, and in a solve, vectors fare worse.
+// Whether the columns are short enough. In a tiny triangle, and in a complex solve, vectors fare worse.
 template <class T>
 HPC_INLINE bool is_narrow(Band band, Index rows, bool solves = false) {
     const Index most = dispatch.crossovers.scalar_column;
     const Index longest = min(rows, band.below + band.above + 1) * parts<T>;
     const bool is_one_sided = min(band.below, band.above) == 0;
-    return longest <= (is_one_sided && (solves || rows <= 8 * most) ? 3 * most : most);
+    return longest <= (is_one_sided && (solves ? is_complex<T> : rows <= 8 * most) ? (1 + parts<T>)*most : most);
 }
 
 // Calls body(j, column, span) for each column in turn, with the rows that the band gives it.
@@ -50,7 +50,7 @@ template <class T>
 }
 
 template <class T>
-[[gnu::noinline, gnu::flatten]] void multiply_mirrored_narrow(const MatrixVector<T>& p) {
+HPC_INLINE void multiply_mirrored_narrow(const MatrixVector<T>& p) {
     const Strided<const T> x{p.x.data, p.x.step};
     const Strided<T> y{p.y.data, p.y.step};
     const T alpha = p.alpha;
@@ -106,7 +106,7 @@ template <bool Solve, class T>
 }
 
 template <bool Mirrored, class T>
-[[gnu::noinline, gnu::flatten]] void update_narrow(const OuterProduct<T>& p) {
+HPC_INLINE void update_narrow(const OuterProduct<T>& p) {
     const Strided<const T> x{p.x.data, p.x.step};
     const Strided<const T> y{p.y.data, p.y.step};
     const T alpha = p.alpha;
@@ -121,6 +121,30 @@ template <bool Mirrored, class T>
             put(column[i], Mirrored ? sum + by_y * conj(get(y[i]), left) : sum);
         }
     });
+}
+
+// Up to this order, a call of the general routine would take longer than the arithmetic. The two that follow are
+// inlined where the storage is known.
+inline constexpr Index tiny_order = 3;
+
+// y = alpha A x + beta y for a mirrored A.
+template <class T>
+HPC_INLINE void multiply_mirrored(const MatrixVector<T>& p, T beta) {
+    if (p.rows.empty()) return;
+    if (!(beta == T(1))) level1::apply_beta(p.rows.size(), beta, p.y);
+    if (p.alpha == T(0)) return;
+    if (p.rows.size() <= tiny_order) multiply_mirrored_narrow(p);
+    else multiply_mirrored(MatrixVector<T>(p));  // a copy: only this path needs the product in memory
+}
+
+// An outer product on one triangle of a matrix that is Hermitian, if T is complex.
+template <bool Mirrored, class T>
+HPC_INLINE void update_triangle(const OuterProduct<T>& p) {
+    if (p.alpha == T(0)) return;
+    if (p.n <= tiny_order) update_narrow<Mirrored>(p);
+    else update(OuterProduct<T>(p));
+    if constexpr (is_complex<T>)
+        for_columns(p.a, {}, {0, p.n}, false, [](Index j, T* column, Range) { column[j].im = 0; });
 }
 
 }  // namespace hpc::level2

@@ -1,4 +1,5 @@
 #include "src/level1/update.hpp"
+#include "src/level2/diagonals.hpp"
 #include "src/level2/narrow.hpp"
 
 namespace hpc::level2 {
@@ -7,8 +8,7 @@ namespace {
 template <class T>
 void run_kernel(Apply apply, const TriangularColumns<T>& triangle, Range span, T* x) {
     const ColumnKernels<T>& columns = kernels<T>().columns;
-    if (apply == Apply::inverse) return columns.triangle_solve(triangle, span, x);
-    if (!is_whole_triangle<T>(triangle.a.band, span.size())) return columns.triangle_multiply(triangle, span, x);
+    if (apply == Apply::inverse) return columns.substitute[triangle.transpose][triangle.lower](triangle, span, x);
     const WholeTriangleKernels<T>& whole = triangle.transpose ? columns.whole_gather : columns.whole_scatter;
     (triangle.lower ? whole.lower
                     : whole.upper)({triangle.a, span, 1, x, x, triangle.conjugate, triangle.conjugate, triangle.unit});
@@ -23,7 +23,7 @@ template <class T>
     level1::copy<T>(span.size(), {staged, 1}, x.from(span.begin));
 }
 
-// A band is multiplied as a general one, from a copy of x. That has no small triangles to take in scalars.
+// A band is multiplied as a general one, from a copy of x.
 template <class T>
 [[gnu::noinline]] void multiply_band(const TriangularColumns<T>& triangle, Range span, Strided<T> x) {
     alignas(cache_line) T old[staged_elements<T>];
@@ -39,12 +39,12 @@ template <class T>
 // Each panel of columns is a triangle and a rectangle. The rectangle is the part that threads can share, and its long
 // columns stream from memory better than the triangle's.
 template <class T>
-void apply_by_panels(Apply apply, const TriangularColumns<T>& triangle, Index n, Strided<T> x) {
+[[gnu::noinline]] void apply_by_panels(Apply apply, const TriangularColumns<T>& triangle, Index n, Strided<T> x) {
     constexpr Index streaming_width = 128;
     const bool solve = apply == Apply::inverse;
     const Index reach = max(triangle.a.band.below, triangle.a.band.above);
-    const bool as_band = !solve && reach < min(n, staged_elements<T>) / 2;
-    const Index width = min(n, reach) > staged_elements<T> ? streaming_width : staged_elements<T>;
+    const Index widest = reach < longest_whole_triangle<T>() - 1 ? staged_elements<T> : longest_whole_triangle<T>();
+    const Index width = min(n, reach) > staged_elements<T> ? min(widest, streaming_width) : widest;
     const bool downwards = (triangle.lower != triangle.transpose) == solve;
     const Index last = (n - 1) / width * width;
     for (Index done = 0; done <= last; done += width) {
@@ -56,7 +56,8 @@ void apply_by_panels(Apply apply, const TriangularColumns<T>& triangle, Index n,
                 multiply<T>({triangle.a, rows, cols, triangle.transpose, triangle.conjugate, T(solve ? -1 : 1), x, x});
         };
         if (triangle.transpose == solve) rectangle();
-        as_band ? multiply_band(triangle, cols, x) : diagonal_block(apply, triangle, cols, x);
+        if (solve || is_whole_triangle<T>(triangle.a.band, cols.size())) diagonal_block(apply, triangle, cols, x);
+        else multiply_band(triangle, cols, x);
         if (triangle.transpose != solve) rectangle();
     }
 }
@@ -66,13 +67,19 @@ void apply_by_panels(Apply apply, const TriangularColumns<T>& triangle, Index n,
 template <class T>
 void apply_triangle(Apply apply, const TriangularColumns<T>& whole, Index n, Strided<T> x) {
     if (n == 0) return;
-    if (is_narrow<T>(whole.a.band, n, apply == Apply::inverse))
-        return (apply == Apply::inverse ? apply_narrow_triangle<true, T> : apply_narrow_triangle<false, T>)(whole, n,
-                                                                                                            x);
+    const bool solve = apply == Apply::inverse;
+    if (is_narrow<T>(whole.a.band, n, solve) && (solve || !suits_diagonals<T>(whole.a.band, n)))
+        return solve ? apply_narrow_triangle<true>(whole, n, x) : apply_narrow_triangle<false>(whole, n, x);
     const Columns<const T> off_diagonal{whole.a.origin, whole.a.step, whole.a.growth,
                                         without_diagonal(whole.a.band, whole.lower)};
-    const Fetch fetch = fetch_for(whole.a, elements_in(whole.a.band, {0, n}, {0, n}));
-    apply_by_panels<T>(apply, {off_diagonal, whole.lower, whole.transpose, whole.conjugate, whole.unit, fetch}, n, x);
+    const Index stored = whole.a.step + 1;
+    const Index reach = max(whole.a.band.below, whole.a.band.above);
+    const bool is_far_band =
+        reach < stored && 2 * reach > stored && n * stored * Index{sizeof(T)} > 2 * dispatch.caches.level2;
+    const TriangularColumns<T> triangle{off_diagonal,    whole.lower, whole.transpose,
+                                        whole.conjugate, whole.unit,  is_far_band};
+    if (x.step == 1 && is_whole_triangle<T>(whole.a.band, n)) return run_kernel(apply, triangle, {0, n}, x.data);
+    apply_by_panels(apply, triangle, n, x);
 }
 
 template void apply_triangle(Apply, const TriangularColumns<float>&, Index, Strided<float>);

@@ -1,22 +1,18 @@
 #include "src/level1/update.hpp"
 
-#include <iterator>
-
 #include "src/level2/narrow.hpp"
 
 namespace hpc::level2 {
 namespace {
 
 template <class T>
-void run_kernel(const OuterProduct<T>& p, Range rows, Range cols, const T* x_rows, const T* y_rows) {
+HPC_INLINE void run_kernel(const OuterProduct<T>& p, Range rows, Range cols, const T* x_rows, const T* y_rows) {
     kernels<T>().columns.update[p.mirrored](
         {p.a, rows, cols, {{p.alpha, x_rows, p.y}, {conj(p.alpha), y_rows, p.x}}, p.conjugate_left, p.conjugate_right});
 }
 
 template <class T>
-void update_window(const OuterProduct<T>& p, Range all_rows, Range cols) {
-    if (p.x.step == 1 && (!p.mirrored || p.y.step == 1))
-        return run_kernel(p, all_rows, cols, p.x.data + all_rows.begin, p.y.data + all_rows.begin);
+[[gnu::noinline]] void update_staged(const OuterProduct<T>& p, Range all_rows, Range cols) {
     alignas(cache_line) T x_rows[staged_elements<T>];
     alignas(cache_line) T y_rows[staged_elements<T>];
     for (const Range rows : Steps(all_rows, staged_elements<T>)) {
@@ -26,9 +22,34 @@ void update_window(const OuterProduct<T>& p, Range all_rows, Range cols) {
     }
 }
 
+template <class T>
+HPC_INLINE void update_window(const OuterProduct<T>& p, Range rows, Range cols) {
+    if (p.x.step != 1 || (p.mirrored && p.y.step != 1)) return update_staged(p, rows, cols);
+    run_kernel(p, rows, cols, p.x.data + rows.begin, p.y.data + rows.begin);
+}
+
+template <class T>
+[[gnu::noinline]] void update_shared(const OuterProduct<T>& p, Index cycles) {
+    const Range rows{0, p.m};
+    const Range cols{0, p.n};
+    const Team team(cycles);
+    const Index count = team.size();
+    team.for_each(count, [p, rows, cols, count](Index i) {
+        if (p.n >= 8 * count) update_window(p, rows, share_of_band(cols, p.a.band, rows, i, count, 1));
+        else update_window(p, share(rows, i, count, 16), cols);
+    });
+}
+
+template <class T>
+[[gnu::noinline, gnu::flatten]] void update_in_scalars(const OuterProduct<T>& p) {
+    p.mirrored ? update_narrow<true>(p) : update_narrow<false>(p);
+}
+
+constexpr Index most_few_rows = 4;
+
 // x stays in registers, and a column costs no more than its arithmetic.
 template <int Rows, class T>
-void update_few_rows(const OuterProduct<T>& p, Range cols) {
+void update_rows(const OuterProduct<T>& p, Range cols) {
     T x[Rows];
     for (int i = 0; i < Rows; ++i) x[i] = conj(p.x[i], p.conjugate_left);
     const OuterProduct<T> own = p;  // which the stores cannot alias
@@ -41,32 +62,30 @@ void update_few_rows(const OuterProduct<T>& p, Range cols) {
     }
 }
 
+template <class T>
+[[gnu::noinline]] void update_few_rows(const OuterProduct<T>& p) {
+    // One contiguous row is a vector, unless the zeros of y have to keep an infinite x out of it.
+    if (p.m == 1 && p.a.step == 1) {
+        if (const T factor = scaled(p.alpha, conj(p.x[0], p.conjugate_left)); has_reciprocal(factor))
+            return (p.conjugate_right ? level1::axpy_conjugated<T> : level1::axpy<T>)(p.n, factor, p.y,
+                                                                                      {p.a.origin, 1});
+    }
+    static constexpr void (*by_rows[most_few_rows])(const OuterProduct<T>&, Range) = {update_rows<1>, update_rows<2>,
+                                                                                      update_rows<3>, update_rows<4>};
+    in_parallel({0, p.n}, cache_line, p.m * p.n, [&](Range cols) { by_rows[p.m - 1](p, cols); });
+}
+
 }  // namespace
 
 template <class T>
 void update(const OuterProduct<T>& p) {
     if (p.m == 0 || p.n == 0 || p.alpha == T(0)) return;
-    // One contiguous row is a vector, unless the zeros of y have to keep an infinite x out of it.
-    if (p.m == 1 && p.a.step == 1 && p.a.band.is_whole()) {
-        if (const T factor = scaled(p.alpha, conj(p.x[0], p.conjugate_left)); has_reciprocal(factor))
-            return (p.conjugate_right ? level1::axpy_conjugated<T> : level1::axpy<T>)(p.n, factor, p.y,
-                                                                                      {p.a.origin, 1});
-    }
-    static constexpr void (*by_rows[])(const OuterProduct<T>&, Range) = {update_few_rows<1>, update_few_rows<2>,
-                                                                         update_few_rows<3>, update_few_rows<4>};
-    if (p.m <= min(std::size(by_rows), dispatch.crossovers.scalar_column) && p.a.band.is_whole() && !p.mirrored)
-        return in_parallel({0, p.n}, cache_line, p.m * p.n, [&](Range cols) { by_rows[p.m - 1](p, cols); });
-    if (is_narrow<T>(p.a.band, p.m)) return p.mirrored ? update_narrow<true>(p) : update_narrow<false>(p);
-    const Range rows{0, p.m};
-    const Range cols{0, p.n};
-    const Index cycles = cycles_to_read<T>(2 * elements_in(p.a.band, rows, cols));
-    if (!worth_threads(cycles)) return update_window(p, rows, cols);
-    const Team team(cycles);
-    const Index count = team.size();
-    team.for_each(count, [p, rows, cols, count](Index i) {
-        if (p.n >= 8 * count) update_window(p, rows, share_of_band(cols, p.a.band, rows, i, count, 1));
-        else update_window(p, share(rows, i, count, 16), cols);
-    });
+    if (p.a.band.is_whole() && p.m <= clamp(dispatch.crossovers.scalar_column, 1, most_few_rows))
+        return update_few_rows(p);
+    if (is_narrow<T>(p.a.band, p.m)) return update_in_scalars(p);
+    const Index cycles = cycles_to_read<T>((p.a.band.is_whole() ? 2 : 1) * p.m * p.n);
+    if (worth_threads(cycles)) update_shared(p, cycles);
+    else update_window(p, {0, p.m}, {0, p.n});
 }
 
 template void update(const OuterProduct<float>&);

@@ -58,16 +58,20 @@ Route cheapest_direction(const Product<T>& p) {
     constexpr double dot_step = step + 0.25 / parts<T>;
     constexpr double fold = 4;
     constexpr double latency = 4;
-    const double transposition = kernel.lanes * (__builtin_ctz(kernel.lanes) + 2);
+    const double square = kernel.lanes * (__builtin_ctz(kernel.lanes) + 2);
+    const auto to_transpose = [&](Index rows, Index cols) {
+        const double squares = double(kernel.vectors_for(rows) * kernel.vectors_for(cols));
+        return squares * (kernel.lanes >= 8 && 4 * min(rows, cols) <= kernel.lanes ? square / 3 : square);
+    };
     const auto outer = [&](double vectors, double cols) { return k * std::max(vectors * cols * step, latency); };
-    const auto to_pack = [&](bool fits, Index side, double vectors) {
-        return fits ? 0 : side <= short_side ? vectors * kv * transposition : HUGE_VAL;
+    const auto to_pack = [&](bool fits, Index side) {
+        return fits ? 0 : side <= short_side ? to_transpose(side, p.k()) : HUGE_VAL;
     };
 
-    const double along_m = outer(mv, n) + (p.a.matrix.row_step == 1 ? 0 : mv * kv * transposition);
-    const double along_n = p.b.matrix.row_step == 1 ? outer(nv, m) + 2 * mv * nv * transposition : HUGE_VAL;
-    const double along_k = m * n * (kv * dot_step + fold) + to_pack(p.a.matrix.col_step == 1, p.m(), mv) +
-                           to_pack(p.b.matrix.col_step == 1, p.n(), nv);
+    const double along_m = outer(mv, n) + (p.a.matrix.row_step == 1 ? 0 : to_transpose(p.m(), p.k()));
+    const double along_n = p.b.matrix.row_step == 1 ? outer(nv, m) + 2 * to_transpose(p.m(), p.n()) : HUGE_VAL;
+    const double along_k = m * n * (kv * dot_step + fold) + to_pack(p.a.matrix.col_step == 1, p.m()) +
+                           to_pack(p.b.matrix.col_step == 1, p.n());
     return along_m <= std::min(along_n, along_k) ? Route::panels : along_n < along_k ? Route::transposed : Route::dots;
 }
 

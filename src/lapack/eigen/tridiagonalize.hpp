@@ -92,7 +92,8 @@ private:
             level1::copy<T>(count, a_.column(j).from(j + 1), v);
             a_(j + 1, j) = e_[j];
             const Columns<const T> rest = level2::full<const T>(&a_(j + 1, j + 1), a_.col_step, lower_triangle);
-            level2::multiply_mirrored<T>({rest, {0, count}, {0, count}, false, false, 1, v, w}, 0);
+            level1::apply_beta(count, T(0), w);
+            level2::multiply_mirrored<T>({rest, {0, count}, {0, count}, false, false, 1, v, w});
             multiply_vector(1, adjoint(earlier), v, 0, Strided<T>{small[1], 1});
             for (Index p = 0; p < done; ++p) small[0][p] = small[1][p ^ 1];
             multiply_vector(-1, earlier, {small[0], 1}, 1, w);

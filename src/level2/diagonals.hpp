@@ -1,0 +1,44 @@
+// Products with a long band of a few diagonals. Its columns would fill no vector, and each would wait for the last
+// one's stores, but along a diagonal nothing depends on anything.
+#pragma once
+
+#include "src/level2/level2.hpp"
+
+namespace hpc::level2 {
+
+template <class T>
+bool suits_diagonals(Band band, Index length) {
+    const Index diagonals = band.below + band.above + 1;
+    return diagonals <= dispatch.crossovers.scalar_column && length >= 8 * diagonals;
+}
+
+template <bool Conjugate, class T>
+void add_along_diagonal(Index count, Strided<const T> a, Strided<const T> x, T* sums) {
+#pragma GCC unroll 4
+    for (Index i = 0; i < count; ++i) put(sums[i], get(sums[i]) + conj(get(a[i]), Conjugate) * get(x[i]));
+}
+
+template <class T>
+[[gnu::noinline]] void multiply_by_diagonals(const MatrixVector<T>& p) {
+    constexpr Index run = 128;
+    const Band band = p.transpose ? p.a.band.transposed() : p.a.band;
+    const Range terms = p.transpose ? p.rows : p.cols;
+    const View<const T> a =
+        p.transpose ? View<const T>{p.a.origin, p.a.step, 1} : View<const T>{p.a.origin, 1, p.a.step};
+    for (const Range outputs : Steps(band.rows_of(terms).within(p.transpose ? p.cols : p.rows), run)) {
+        alignas(cache_line) T sums[run];
+        level1::apply_beta<T>(outputs.size(), 0, {sums, 1});
+        for (Index below = band.below; below >= -band.above; --below) {
+            const Range some = outputs.within({terms.begin + below, terms.end + below});
+            if (some.empty()) continue;
+            (is_complex<T> && p.conjugate
+                 ? add_along_diagonal<is_complex<T>, T>
+                 : add_along_diagonal<false, T>)(some.size(), {&a(some.begin, some.begin - below), p.a.step + 1},
+                                                 p.x.from(some.begin - below), sums + (some.begin - outputs.begin));
+        }
+        if (!(p.alpha == T(1))) level1::apply_beta<T>(outputs.size(), p.alpha, {sums, 1});
+        level1::add(outputs.size(), sums, p.y.from(outputs.begin));
+    }
+}
+
+}  // namespace hpc::level2
