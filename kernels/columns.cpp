@@ -19,7 +19,9 @@ constinit const PerPrecision<ColumnKernels> column_kernels =
                  {},
                  whole_triangle_kernels<T, SweepKind{true, false}>,
                  whole_triangle_kernels<T, SweepKind{false, true}>,
-                 whole_triangle_kernels<T, SweepKind{true, true}>};
+                 whole_triangle_kernels<T, SweepKind{true, true}>,
+                 {}};
+        unroll<max_shallow_depth>([&](auto p) { table.shallow_product[p] = shallow_product<T, p + 1>; });
         unroll<tallest_tile>([&](auto v) { table.scatter_few_rows[v] = scatter_few_rows<T, v + 1>; });
         unroll<__builtin_ctz(lanes<T>) + 1>([&](auto i) { table.gather_few_rows[i] = gather_few_rows<T, 1 << i>; });
         unroll<max_dense_rows - 1>([&](auto i) { table.gather_dense_rows[i] = gather_dense_rows<T, i + 2>; });

@@ -18,9 +18,9 @@ Index find_pivot(Index j, Index m, const T* column) {
 }
 
 // Divides column 0 by the pivot, and updates the columns to its right, in one pass over those rows of the panel. Rows
-// from `own` on may be stored again as they are.
+// in `own` may be stored again as they are.
 template <class T>
-void eliminate_from(Index own, Range span, Index n, T* column, Index lda, const T* pivot_row) {
+void eliminate_from(Range own, Range span, Index n, T* column, Index lda, const T* pivot_row) {
     const Index first = span.begin;
     const Index m = span.end;
     const T pivot = pivot_row[0];
@@ -40,21 +40,21 @@ void eliminate_from(Index own, Range span, Index n, T* column, Index lda, const 
             present.store(target, live.choose(old - Factor<T>(pivot_row[c]).times_unfused(multipliers), old));
         }
     };
-    Index i = first - (m > 8 * lanes<T> ? misalignment(column + first) : first % lanes<T>);
-    if (i < first && i >= own && i + lanes<T> <= m) {
-        rows(i, AllLanes<T>{}, SomeLanes<T>(first - i, lanes<T>));
-        i += lanes<T>;
-    }
-    for_vectors<T>({max(i, first), m}, i, [&](Index top, auto live) { rows(top, live, live); });
+    const Index start = first - (m > 8 * lanes<T> ? misalignment(column + first) : first % lanes<T>);
+    for_vectors<T>(span, start, [&](Index i, auto live) {
+        if (i >= own.begin && i + lanes<T> <= own.end) rows(i, AllLanes<T>{}, live);
+        else rows(i, live, live);
+    });
 }
 
 template <class T>
 HPC_KERNEL void eliminate(Range rows, Index n, T* a, Index lda, const T* pivot_row) {
-    eliminate_from(rows.begin, rows, n, a, lda, pivot_row);
+    eliminate_from(rows, rows, n, a, lda, pivot_row);
 }
 
+// Each column has room for `padded` rows.
 template <class T>
-HPC_KERNEL Index lu(Index m, Index n, T* a, Index lda, Index* pivots) {
+HPC_KERNEL Index lu_in_place(Index m, Index padded, Index n, T* a, Index lda, Index* pivots) {
     Index info = 0;
     for (Index j = 0; j < min(m, n); ++j) {
         const Index row = find_pivot(j, m, a + j * lda);
@@ -71,8 +71,25 @@ HPC_KERNEL Index lu(Index m, Index n, T* a, Index lda, Index* pivots) {
             }
         }
         if (pivot_row[j] == T(0) && info == 0) info = j + 1;
-        if (j + 1 < m) eliminate_from(0, {j + 1, m}, n - j, a + j * lda, lda, pivot_row + j);
+        if (j + 1 < m) eliminate_from({0, padded}, {j + 1, m}, n - j, a + j * lda, lda, pivot_row + j);
     }
+    return info;
+}
+
+// Each step would wait for the last one's masked stores, so short columns are padded in a copy.
+template <class T>
+HPC_KERNEL Index lu(Index m, Index n, T* a, Index lda, Index* pivots) {
+    constexpr Index most_padded = 4 * lanes<T>, least_cols = 4;
+    if (m > most_padded || m % lanes<T> == 0 || min(m, n) < least_cols) return lu_in_place(m, m, n, a, lda, pivots);
+    alignas(vector_bytes) T copy[max_panel_cols * most_padded];
+    const Index padded = round_up(m, lanes<T>);
+    const auto for_each_vector = [&](auto body) {
+        for (Index j = 0; j < n; ++j)
+            for_vectors<T>({0, m}, 0, [&](Index i, auto live) { body(a + i + j * lda, copy + i + j * padded, live); });
+    };
+    for_each_vector([](T* original, T* own, auto live) { store(own, live.load(original)); });
+    const Index info = lu_in_place(m, padded, n, copy, padded, pivots);
+    for_each_vector([](T* original, T* own, auto live) { live.store(original, load(own)); });
     return info;
 }
 

@@ -12,6 +12,7 @@ inline constexpr int max_tile_vectors = 4;
 inline constexpr int max_tile_cols = 8;
 inline constexpr int max_dot_rows = 4;
 inline constexpr int max_dense_rows = 4;
+inline constexpr int max_shallow_depth = 4;
 inline constexpr int max_cholesky_order = 32;
 inline constexpr int max_panel_cols = 32;
 inline constexpr Index cache_line = 64;
@@ -236,6 +237,9 @@ struct ColumnKernels {
     // The same with no gaps between the columns; by rows - 2.
     void (*gather_dense_rows[max_dense_rows - 1])(const Sweep<T>&);
     WholeTriangleKernels<T> whole_scatter, whole_gather, whole_both;
+    // gemm as a rank update of the band of C, for a real beta; by k - 1. It rounds unlike a tile.
+    void (*shallow_product[max_shallow_depth])(const TileArgs<T>&, const T* a, const T* b, T* c, Index rows, Index cols,
+                                               Band);
 };
 
 // ---- Level 1, on contiguous elements

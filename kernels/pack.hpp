@@ -5,9 +5,6 @@
 
 namespace hpc::HPC_ISA {
 
-template <class T>
-inline constexpr int few_lanes = lanes<T> >= 8 ? lanes<T> / 4 : 0;
-
 // The source is read a few whole columns at a time, which the hardware prefetches well, and each panel then receives
 // a contiguous run.
 template <class T, class Put>
@@ -33,9 +30,16 @@ void pack_columns(Index rows, Index depth, const T* source, Index step, T* panel
     }
 }
 
-// Transposes up to `Rows` rows of the source into a panel, and prefetches those that lie `ahead` of them. With few
-// rows, or a short depth, the compiler drops most of a square's shuffles.
-template <int Rows, class T, class Lanes, class Put>
+// Calls body with a constant that is at least the count: Least, or else a whole vector.
+template <class T, int Least, class Body>
+void with_bound(Index count, Body body) {
+    if constexpr (Least < lanes<T>)
+        if (count > Least) return with_bound<T, lanes<T>>(count, body);
+    body(std::integral_constant<int, Least>{});
+}
+
+// Transposes up to `Rows` rows of the source into a panel, and prefetches those that lie `ahead` of them.
+template <int Rows, int Least, class T, class Lanes, class Put>
 void pack_rows(Index rows, Index depth, const T* source, Index step, Index ahead, T* panel, Index width,
                Lanes live_rows, Put put) {
     const auto block = [&]<int Most>(std::integral_constant<int, Most>, Index first, Index count, auto live_depth) {
@@ -43,25 +47,24 @@ void pack_rows(Index rows, Index depth, const T* source, Index step, Index ahead
         const T* row = source + first;
         unroll<Rows>([&](int i) {
             square[i] = live_depth.load(row);
-            if (Most == lanes<T>) prefetch<Cache::level2>(row + ahead);
+            prefetch<Cache::level2>(row + ahead);
             row += i + 1 < rows ? step : 0;
         });
         unroll<lanes<T> - Rows>([&](int i) { square[Rows + i] = square[i % Rows]; });
-        transpose<T, Most != lanes<T>>(square);
+        transpose<T, (Most < Rows)>(square);
         unroll<Most>([&](int p) {
             if (p < count) put(live_rows, panel + (first + p) * width, square[p]);
         });
     };
-    constexpr std::integral_constant<int, lanes<T>> all;
     Index first = 0;
-    for (; first + lanes<T> <= depth; first += lanes<T>) block(all, first, lanes<T>, AllLanes<T>{});
-    const Index rest = depth - first;
-    if (rest > few_lanes<T>) block(all, first, rest, SomeLanes<T>(0, rest));
-    else if (few_lanes<T> > 0 && rest > 0)
-        block(std::integral_constant<int, few_lanes<T>>{}, first, rest, SomeLanes<T>(0, rest));
+    for (; first + lanes<T> <= depth; first += lanes<T>)
+        block(std::integral_constant<int, lanes<T>>{}, first, lanes<T>, AllLanes<T>{});
+    if (const Index rest = depth - first; rest > 0)
+        with_bound<T, Least>(rest, [&](auto most) { block(most, first, rest, SomeLanes<T>(0, rest)); });
 }
 
-template <class T, class Put>
+// Parts of a square with up to `Least` rows or columns have code of their own, in which most shuffles are dropped.
+template <int Least, class T, class Put>
 void pack_with(Index rows, Index depth, View<const T> source, T* panels, Index width, Index panel_step, Put put) {
     if (source.row_step == 1)
         return pack_columns(rows, depth, source.data, source.col_step, panels, width, panel_step, put);
@@ -69,28 +72,29 @@ void pack_with(Index rows, Index depth, View<const T> source, T* panels, Index w
         const Index height = min(width, rows - top);
         const auto strip = [&]<int Rows>(std::integral_constant<int, Rows>, Index i, Index count, auto live) {
             const Index ahead = top + i + count < rows ? count * source.row_step : 0;
-            pack_rows<Rows>(count, depth, &source(top + i, 0), source.row_step, ahead, panels + i, width, live, put);
+            pack_rows<Rows, Least>(count, depth, &source(top + i, 0), source.row_step, ahead, panels + i, width, live,
+                                   put);
         };
-        constexpr std::integral_constant<int, lanes<T>> all;
         Index i = 0;
-        for (; i + lanes<T> <= height; i += lanes<T>) strip(all, i, lanes<T>, AllLanes<T>{});
-        const Index rest = height - i;
-        if (rest > few_lanes<T>) strip(all, i, rest, SomeLanes<T>(0, rest));
-        else if constexpr (few_lanes<T> > 0)
-            if (rest > 0) strip(std::integral_constant<int, few_lanes<T>>{}, i, rest, SomeLanes<T>(0, rest));
+        for (; i + lanes<T> <= height; i += lanes<T>)
+            strip(std::integral_constant<int, lanes<T>>{}, i, lanes<T>, AllLanes<T>{});
+        if (const Index rest = height - i; rest > 0)
+            with_bound<T, Least>(rest, [&](auto most) { strip(most, i, rest, SomeLanes<T>(0, rest)); });
     }
 }
 
 template <class T>
 HPC_KERNEL void pack(Index rows, Index depth, View<const T> source, T* panels, Index width, Index panel_step) {
-    pack_with(rows, depth, source, panels, width, panel_step, [](auto live, T* to, Vec<T> v) { live.store(to, v); });
+    constexpr int least = lanes<T> >= 16 ? lanes<T> / 4 : lanes<T>;
+    pack_with<least>(rows, depth, source, panels, width, panel_step,
+                     [](auto live, T* to, Vec<T> v) { live.store(to, v); });
 }
 
 template <class T>
 HPC_KERNEL void pack_add(Index rows, Index depth, View<const T> source, T* panels, Index width, Index panel_step,
                          Real<T> sign) {
-    pack_with(rows, depth, source, panels, width, panel_step,
-              [&](auto live, T* to, Vec<T> v) { live.store(to, fma(v, broadcast(sign), live.load(to))); });
+    pack_with<lanes<T>>(rows, depth, source, panels, width, panel_step,
+                        [&](auto live, T* to, Vec<T> v) { live.store(to, fma(v, broadcast(sign), live.load(to))); });
 }
 
 }  // namespace hpc::HPC_ISA

@@ -1,13 +1,33 @@
-// A += x y' for one or two terms, a column at a time.
+// Adds a few outer products to a matrix, a column at a time, so that each column is one stream of aligned stores.
 #pragma once
 
 #include "kernels/vector.hpp"
 
 namespace hpc::HPC_ISA {
 
+// column[i] = updated(i, lanes). There are no masks, since the next column would wait for a masked store.
+template <class T, class Updated>
+void rewrite_column(T* column, Range span, Index fetch_ahead, Updated updated) {
+    constexpr Index least_to_align = 8 * lanes<T>;
+    if (span.size() < least_to_align) {
+        Index i = span.begin;
+        for (; i + lanes<T> <= span.end; i += lanes<T>) store(column + i, updated(i, AllLanes<T>{}));
+        return in_pieces<T>(i, span.size(), [&](Index at, auto live) { live.store(column + at, updated(at, live)); });
+    }
+    // The ends are whole vectors that overlap the middle.
+    const Index last = span.end - lanes<T>;
+    const Vec<T> head = updated(span.begin, AllLanes<T>{});
+    const Vec<T> tail = updated(last, AllLanes<T>{});
+    for (Index i = span.begin + lanes<T> - misalignment(column + span.begin); i < last; i += lanes<T>) {
+        if (fetch_ahead != 0) prefetch<Cache::level2>(column + i + fetch_ahead);
+        store(column + i, updated(i, AllLanes<T>{}));
+    }
+    store(column + span.begin, head);
+    store(column + last, tail);
+}
+
 template <class T, int Terms>
 HPC_KERNEL void rank_update(const ColumnUpdate<T>& __restrict update) {
-    constexpr Index least_to_align = 8 * lanes<T>;
     // One stream alone leaves memory idle, so the next column is fetched too.
     constexpr Index beyond_caches = (16 << 20) / sizeof(T);
     const bool is_far = update.a.band.is_whole() && update.rows.size() * update.cols.size() > beyond_caches;
@@ -25,27 +45,35 @@ HPC_KERNEL void rank_update(const ColumnUpdate<T>& __restrict update) {
             factors[t] = Factor<T>(scaled(update.terms[t].alpha, y), update.conjugate_x);
         });
         if (span.empty() || !changes) continue;
-        const auto updated = [&](Index i, auto live) {
+        rewrite_column(column, span, is_far ? step : 0, [&](Index i, auto live) {
             Vec<T> sum = live.load(column + i);
-            unroll<Terms>([&](int t) { sum = factors[t].times_plus(live.load(x[t] + i), sum, live); });
+            unroll<Terms>([&](int t) { sum = factors[t].times_plus(live.load(x[t] + i), sum); });
             return sum;
-        };
-        if (span.size() < least_to_align) {
-            Index i = span.begin;
-            for (; i + lanes<T> <= span.end; i += lanes<T>) store(column + i, updated(i, AllLanes<T>{}));
-            in_pieces<T>(i, span.size(), [&](Index at, auto live) { live.store(column + at, updated(at, live)); });
-            continue;
-        }
-        // The middle is stored at aligned addresses, and the ends are whole vectors that overlap it.
-        const Index last = span.end - lanes<T>;
-        const Vec<T> head = updated(span.begin, AllLanes<T>{});
-        const Vec<T> tail = updated(last, AllLanes<T>{});
-        for (Index i = span.begin + lanes<T> - misalignment(column + span.begin); i < last; i += lanes<T>) {
-            if (is_far) prefetch<Cache::level2>(column + i + update.a.step);
-            store(column + i, updated(i, AllLanes<T>{}));
-        }
-        store(column + span.begin, head);
-        store(column + last, tail);
+        });
+    }
+}
+
+// The same as gemm has it: with a real beta, and with no regard for zeros.
+template <class T, int Depth>
+HPC_KERNEL void shallow_product(const TileArgs<T>& __restrict args, const T* a, const T* b, T* c, Index rows,
+                                Index cols, Band band) {
+    alignas(vector_bytes) static constexpr Real<T> zeros[lanes<Real<T>>] = {};
+    const Index reads_c = real(args.beta) == 0 ? 0 : -1;
+    const Vec<T> beta = broadcast(real(args.beta));
+    for (Index j = 0; j < cols; ++j, b += args.b_col_step, c += args.c_step) {
+        const Range span = band.rows_of({j, j + 1}).within({0, rows});
+        if (span.empty()) continue;
+        Factor<T> factors[Depth];
+        unroll<Depth>([&](int p) {
+            factors[p] =
+                Factor<T>(scaled(args.alpha, conj(b[p * args.b_row_step], args.conjugate_b)), args.conjugate_a);
+        });
+        const T* const old = reads_c != 0 ? c : reinterpret_cast<const T*>(zeros);
+        rewrite_column(c, span, args.c_ahead, [&](Index i, auto live) {
+            Vec<T> sum = live.load(old + (i & reads_c)) * beta;
+            unroll<Depth>([&](int p) { sum = factors[p].times_plus(live.load(a + p * args.a_step + i), sum); });
+            return sum;
+        });
     }
 }
 

@@ -7,15 +7,28 @@
 
 namespace hpc::HPC_ISA {
 
-// Out of line, since each row of each small triangle would otherwise have a copy of it.
+// Out of line, since each row of each block would otherwise have a copy of it.
 template <class T>
 [[gnu::noinline, gnu::cold]] T divide_rarely(T a, T b) {
     return divide(a, b);
 }
 
+// A reciprocal does not wait for the earlier unknowns, as a division would.
 template <class T>
 T divide_without_waiting(T late, T divisor) {
-    return has_reciprocal(divisor) ? divide(T(1), divisor) * late : divide_rarely(late, divisor);
+    if constexpr (is_complex<T>) {
+        using R = Real<T>;
+        constexpr R limit = sizeof(R) == 4 ? 0x1p120 : 0x1p500;  // of a number whose square is a double
+        const R size = __builtin_isless(magnitude(divisor.re), magnitude(divisor.im)) ? magnitude(divisor.im)
+                                                                                      : magnitude(divisor.re);
+        if (!__builtin_isless(size, limit) || !__builtin_isgreater(size, 1 / limit))
+            return divide_rarely(late, divisor);
+        if (divisor.im == 0) return 1 / divisor.re * late;
+        const double re = divisor.re, im = divisor.im, scale = 1 / (re * re + im * im);
+        return T(R(re * scale), R(-im * scale)) * late;
+    } else {
+        return has_reciprocal(divisor) ? 1 / divisor * late : divide_rarely(late, divisor);
+    }
 }
 
 // The block of unknowns that starts at `first`. Each is found in its turn, from the top or from the bottom.
@@ -118,7 +131,7 @@ private:
             }
             const unsigned bits = SomeLanes<T>::bits(rows.begin - i, rows.end - i);
             const SomeLanes<T> live(bits);
-            if (common.size() == rows.size()) visit(i, live, [&](int) { return live; });
+            if (lanes<T> >= order && common.size() == rows.size()) visit(i, live, [&](int) { return live; });
             else visit(i, live, lanes_of_columns<T, order>(band_, first_, i, bits));
         }
     }
@@ -156,8 +169,8 @@ HPC_KERNEL void substitute(const TriangularColumns<T>& __restrict triangle, Rang
             if (turn >= turns.begin && turn < turns.end) values[Block::place(turn)] = rest[first + Block::place(turn)];
         });
         if (Transpose && done > 0) block.gather(x, values);
-        // The usual block gets a copy without tests.
-        if (turns.size() == order && reach >= order - 1) block.solve({0, order}, order, values, x);
+        // A whole real block has too little arithmetic to hide the tests, and gets a copy without them.
+        if (!is_complex<T> && turns.size() == order && reach >= order - 1) block.solve({0, order}, order, values, x);
         else block.solve(turns, reach, values, x);
         if (!Transpose) block.scatter(values, rest);
     }

@@ -34,9 +34,10 @@ template <class T, class Term>
 }
 
 template <class T, class Contiguous, class Term>
-HPC_INLINE auto add_up_alone(Index n, Strided<const T> x, Strided<const T> y, Contiguous contiguous, Term term) {
+HPC_INLINE auto add_up_alone(KernelTables set, Index n, Strided<const T> x, Strided<const T> y, Contiguous contiguous,
+                             Term term) {
     if (x.step == 1 && y.step == 1) [[likely]]
-        return contiguous(n, x.data, y.data);
+        return contiguous(set, n, x.data, y.data);
     return add_one_by_one(n, x, y, term);
 }
 
@@ -44,13 +45,14 @@ template <Index Bytes, class T, class Contiguous, class Term>
 [[gnu::noinline]] auto add_up_shared(Index n, Strided<const T> x, Strided<const T> y, Contiguous contiguous,
                                      Term term) {
     const auto part = [=](Range range) {
-        return add_up_alone(range.size(), x.from(range.begin), y.from(range.begin), contiguous, term);
+        return add_up_alone(kernels_for_streams_of(n * Bytes), range.size(), x.from(range.begin), y.from(range.begin),
+                            contiguous, term);
     };
     return reduce_in_chunks(n, cycles_to_read<char>(n * Bytes), part, [](auto a, auto b) { return a + b; });
 }
 
-// The sum of term(x[i], y[i]), or of contiguous(count, x, y) over runs of unit step. A term costs as much as reading
-// Bytes does.
+// The sum of term(x[i], y[i]), or of contiguous(set, count, x, y) over runs of unit step. A term costs as much as
+// reading Bytes does.
 template <Index Bytes, class T, class Contiguous, class Term>
 HPC_INLINE auto add_up(Index n, Strided<const T> x, Strided<const T> y, Contiguous contiguous, Term term) {
     constexpr Index least_for_vectors = 4;
@@ -61,26 +63,34 @@ HPC_INLINE auto add_up(Index n, Strided<const T> x, Strided<const T> y, Contiguo
     }
     if (worth_threads(cycles_to_read<char>(n * Bytes))) [[unlikely]]
         return add_up_shared<Bytes>(n, x, y, contiguous, term);
-    return add_up_alone(n, x, y, contiguous, term);
+    return add_up_alone(dispatch.kernels, n, x, y, contiguous, term);
 }
 
 template <bool Conjugate, class T>
 T dot(Index n, Strided<const T> x, Strided<const T> y) {
     return add_up<2 * sizeof(T)>(
-        n, x, y, [](Index count, const T* a, const T* b) { return kernels<T>().vectors.dot(count, a, b, Conjugate); },
+        n, x, y,
+        [](KernelTables set, Index count, const T* a, const T* b) {
+            return set.of<T>().vectors.dot(count, a, b, Conjugate);
+        },
         [](T a, T b) { return conj(a, Conjugate) * b; });
 }
 
 inline double dot_in_double(Index n, Strided<const float> x, Strided<const float> y) {
-    return add_up<2 * sizeof(double)>(n, x, y, kernels<float>().vectors.dot_in_double,
-                                      [](double a, double b) { return a * b; });
+    return add_up<2 * sizeof(double)>(
+        n, x, y,
+        [](KernelTables set, Index count, const float* a, const float* b) {
+            return set.of<float>().vectors.dot_in_double(count, a, b);
+        },
+        [](double a, double b) { return a * b; });
 }
 
 // The sum of term(r) over every real number r in x, which `kernel` computes for a contiguous run.
 template <class T, class Term>
 HPC_INLINE Real<T> add_parts(Index n, Strided<const T> x, Real<T> (*kernel)(Index, const Real<T>*), Term term) {
     return add_up<sizeof(T)>(
-        n, x, x, [kernel](Index count, const T* run, const T*) { return kernel(count * parts<T>, as_reals(run)); },
+        n, x, x,
+        [kernel](KernelTables, Index count, const T* run, const T*) { return kernel(count * parts<T>, as_reals(run)); },
         [term](T a, T) { return is_complex<T> ? term(real(a)) + term(imag(a)) : term(real(a)); });
 }
 

@@ -16,41 +16,43 @@ template <class X, class T, class Single>
 }
 
 template <class X, class T, class Contiguous, class Single>
-HPC_INLINE void elementwise_alone(Index n, Strided<X> x, Strided<T> y, Contiguous contiguous, Single single) {
+HPC_INLINE void elementwise_alone(KernelTables set, Index n, Strided<X> x, Strided<T> y, Contiguous contiguous,
+                                  Single single) {
     if (x.step == 1 && y.step == 1) [[likely]]
-        return contiguous(n, x.data, y.data);
+        return contiguous(set, n, x.data, y.data);
     one_by_one(n, x, y, single);
 }
 
 template <class X, class T, class Contiguous, class Single>
 [[gnu::noinline]] void elementwise_shared(Index n, Strided<X> x, Strided<T> y, Contiguous contiguous, Single single) {
     in_parallel({0, n}, 64, cycles_to_read<T>(2 * n), [=](Range range) {
-        elementwise_alone(range.size(), x.from(range.begin), y.from(range.begin), contiguous, single);
+        elementwise_alone(kernels_for_streams_of(2 * n * sizeof(T)), range.size(), x.from(range.begin),
+                          y.from(range.begin), contiguous, single);
     });
 }
 
-// Calls contiguous(count, x, y) on runs of unit step, or else single(x[i], y[i]). With a step of zero each element
+// Calls contiguous(set, count, x, y) on runs of unit step, or else single(x[i], y[i]). With a step of zero each element
 // sees the one before, so the order is kept.
 template <class X, class T, class Contiguous, class Single>
 HPC_INLINE void elementwise(Index n, Strided<X> x, Strided<T> y, Contiguous contiguous, Single single) {
     if (n <= 0) return;
     if (worth_threads(cycles_to_read<T>(2 * n)) && x.step != 0 && y.step != 0) [[unlikely]]
         return elementwise_shared(n, x, y, contiguous, single);
-    elementwise_alone(n, x, y, contiguous, single);
+    elementwise_alone(dispatch.kernels, n, x, y, contiguous, single);
 }
 
 template <class T>
 void copy(Index n, Strided<const T> x, Strided<T> y) {
     if (n == 1) return put(y[0], get(x[0]));
     elementwise(
-        n, x, y, [](Index count, const T* from, T* to) { kernels<T>().vectors.copy(count, from, to); },
+        n, x, y, [](KernelTables set, Index count, const T* from, T* to) { set.of<T>().vectors.copy(count, from, to); },
         [](const T& from, T& to) { to = from; });
 }
 
 template <class T>
 void swap(Index n, Strided<T> x, Strided<T> y) {
     elementwise(
-        n, x, y, [](Index count, T* a, T* b) { kernels<T>().vectors.swap(count, a, b); },
+        n, x, y, [](KernelTables set, Index count, T* a, T* b) { set.of<T>().vectors.swap(count, a, b); },
         [](T& a, T& b) {
             const auto old_a = get(a);
             put(a, get(b));
@@ -64,9 +66,9 @@ void scale(Index n, Scalar alpha, Strided<const T> x, Strided<T> y) {
     constexpr Index pieces = parts<T> / parts<Scalar>;
     elementwise(
         n, x, y,
-        [alpha](Index count, const T* from, T* to) {
-            kernels<Scalar>().vectors.scale(count * pieces, alpha, reinterpret_cast<const Scalar*>(from),
-                                            reinterpret_cast<Scalar*>(to));
+        [alpha](KernelTables set, Index count, const T* from, T* to) {
+            set.of<Scalar>().vectors.scale(count * pieces, alpha, reinterpret_cast<const Scalar*>(from),
+                                           reinterpret_cast<Scalar*>(to));
         },
         [alpha](const T& from, T& to) { put(to, paired(alpha) * get(from)); });
 }
@@ -90,7 +92,10 @@ template <class T>
 void axpy(Index n, T alpha, Strided<const T> x, Strided<T> y) {
     if (alpha == T(0)) return;
     elementwise(
-        n, x, y, [alpha](Index count, const T* from, T* to) { kernels<T>().vectors.axpy(count, alpha, from, to); },
+        n, x, y,
+        [alpha](KernelTables set, Index count, const T* from, T* to) {
+            set.of<T>().vectors.axpy(count, alpha, from, to);
+        },
         [alpha](const T& from, T& to) { put(to, get(to) + paired(alpha) * get(from)); });
 }
 
@@ -98,9 +103,9 @@ void axpy(Index n, T alpha, Strided<const T> x, Strided<T> y) {
 template <class T>
 void axpy_conjugated(Index n, T alpha, Strided<const T> x, Strided<T> y) {
     if (alpha == T(0)) return;
-    const auto contiguous = [alpha](Index count, const T* from, T* to) {
+    const auto contiguous = [alpha](KernelTables set, Index count, const T* from, T* to) {
         const T one = 1;
-        kernels<T>().columns.update[0](
+        set.of<T>().columns.update[0](
             {{to, 0, 0, {}}, {0, count}, {0, 1}, {{alpha, from, {&one, 0}}, {}}, true, false});
     };
     elementwise(n, x, y, contiguous,
@@ -122,7 +127,10 @@ void axpby(Index n, T alpha, Strided<const T> x, T beta, Strided<T> y) {
     if (alpha == T(0)) return apply_beta(n, beta, y);
     if (beta == T(0)) return scale(n, alpha, x, y);
     elementwise(
-        n, x, y, [=](Index count, const T* from, T* to) { kernels<T>().vectors.axpby(count, alpha, from, beta, to); },
+        n, x, y,
+        [=](KernelTables set, Index count, const T* from, T* to) {
+            set.of<T>().vectors.axpby(count, alpha, from, beta, to);
+        },
         [=](const T& from, T& to) { put(to, paired(alpha) * get(from) + paired(beta) * get(to)); });
 }
 
@@ -130,8 +138,8 @@ template <class T>
 HPC_INLINE void rotate(Index n, Strided<T> x, Strided<T> y, Rotation<Real<T>> by) {
     elementwise(
         n, x, y,
-        [by](Index count, T* a, T* b) {
-            kernels<T>().vectors.rotate(count * parts<T>, as_reals(a), as_reals(b), by.xx, by.xy, by.yx, by.yy);
+        [by](KernelTables set, Index count, T* a, T* b) {
+            set.of<T>().vectors.rotate(count * parts<T>, as_reals(a), as_reals(b), by.xx, by.xy, by.yx, by.yy);
         },
         [by](T& a, T& b) {
             const auto old_a = get(a);

@@ -43,7 +43,8 @@ template <class T>
     constexpr Index streaming_width = 128;
     const bool solve = apply == Apply::inverse;
     const Index reach = max(triangle.a.band.below, triangle.a.band.above);
-    const Index widest = reach < longest_whole_triangle<T>() - 1 ? staged_elements<T> : longest_whole_triangle<T>();
+    const bool is_whole_product = !solve && reach >= longest_whole_triangle<T>() - 1;
+    const Index widest = is_whole_product ? longest_whole_triangle<T>() : staged_elements<T>;
     const Index width = min(n, reach) > staged_elements<T> ? min(widest, streaming_width) : widest;
     const bool downwards = (triangle.lower != triangle.transpose) == solve;
     const Index last = (n - 1) / width * width;

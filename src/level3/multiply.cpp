@@ -3,9 +3,11 @@
 
 #include "src/level1/update.hpp"
 #include "src/level2/level2.hpp"
+#include "src/level3/columns.hpp"
 #include "src/level3/dots.hpp"
 #include "src/level3/mirrored.hpp"
 #include "src/level3/shared_blocks.hpp"
+#include "src/level3/square.hpp"
 
 namespace hpc::level3 {
 namespace {
@@ -15,6 +17,7 @@ void multiply_cell(const Product<T>& p, const Plan& plan, const Cell& cell) {
     switch (plan.route) {
         case Route::panels: return multiply_by_panels(p, plan, cell);
         case Route::transposed: return multiply_transposed(p, plan, cell);
+        case Route::columns: return multiply_by_columns(p, plan, cell);
         case Route::dots: return multiply_by_dots(p, plan, cell);
         case Route::blocks: return multiply_by_blocks(p, plan, cell);
     }
@@ -71,7 +74,8 @@ template <class T>
 [[gnu::noinline]] bool multiply_as_level2(const Product<T>& p) {
     const Operand<T>& matrix = p.n() == 1 ? p.a : p.b;
     const Operand<T>& vector = p.n() == 1 ? p.b : p.a;
-    if (p.a.form != Form::general || p.b.form != Form::general || p.m() * p.n() == 1) return false;
+    if (p.a.form != Form::general || p.b.form != Form::general) return false;
+    if (p.m() * p.n() == 1 && p.a.matrix.col_step == 1 && p.b.matrix.col_step == 1) return false;  // a dot tile
     Strided<const T> x = vector.matrix.row(0);
     constexpr Index most_conjugated = 128;
     T conjugated[most_conjugated];
@@ -82,16 +86,6 @@ template <class T>
     }
     level2::multiply<T>(p.alpha, matrix.matrix, matrix.conjugate, x, p.beta, p.n() == 1 ? p.c.column(0) : p.c.row(0));
     return true;
-}
-
-// A small triangle of C is quicker computed whole, since a whole C has every route open to it.
-constexpr Index widest_whole_triangle = 12;
-
-template <class T>
-[[gnu::noinline]] void multiply_whole_triangle(const Product<T>& p) {
-    alignas(cache_line) T whole[widest_whole_triangle * widest_whole_triangle];
-    multiply(Product<T>{1, p.a, p.b, 0, column_major(whole, p.m(), p.n(), p.m())});
-    kernels<T>().products.merge(p.m(), p.n(), whole, p.m(), p.alpha, p.beta, p.c.data, p.c.col_step, p.band);
 }
 
 }  // namespace
@@ -138,8 +132,7 @@ void multiply_planned(const Product<T>& p) {
     if (p.k() == 0 || p.alpha == T(0)) return scale(p.beta, p.c, p.band);
     if (suits_halving(p)) return multiply_by_halves(p);
     if (min(p.m(), p.n()) == 1 && multiply_as_level2(p)) return;
-    if (!p.band.is_whole() && max(p.m(), p.n()) <= widest_whole_triangle && p.k() > 4 * p.m())
-        return multiply_whole_triangle(p);
+    if (suits_square(p)) return multiply_through_square(p, Mirror::none);
     execute(p, plan_for(p));
 }
 

@@ -61,7 +61,8 @@ Route cheapest_direction(const Product<T>& p) {
     const double square = kernel.lanes * (__builtin_ctz(kernel.lanes) + 2);
     const auto to_transpose = [&](Index rows, Index cols) {
         const double squares = double(kernel.vectors_for(rows) * kernel.vectors_for(cols));
-        return squares * (kernel.lanes >= 8 && 4 * min(rows, cols) <= kernel.lanes ? square / 3 : square);
+        const bool is_thin = kernel.lanes >= 16 && 4 * min(rows, cols) <= kernel.lanes;
+        return squares * (is_thin ? square * 0.4 : square);
     };
     const auto outer = [&](double vectors, double cols) { return k * std::max(vectors * cols * step, latency); };
     const auto to_pack = [&](bool fits, Index side) {
@@ -73,6 +74,28 @@ Route cheapest_direction(const Product<T>& p) {
     const double along_k = m * n * (kv * dot_step + fold) + to_pack(p.a.matrix.col_step == 1, p.m()) +
                            to_pack(p.b.matrix.col_step == 1, p.n());
     return along_m <= std::min(along_n, along_k) ? Route::panels : along_n < along_k ? Route::transposed : Route::dots;
+}
+
+// A tile's closing arithmetic and its unaligned stores outweigh a k of a few, above all a complex one. But a tile
+// loads each vector of A once for all of its columns, and has no set-up for each.
+template <class T>
+bool suits_columns(const Product<T>& p, const Plan& plan, Index footprint) {
+    if (p.k() > max_shallow_depth || p.a.form != Form::general || p.b.form != Form::general || imag(p.beta) != 0)
+        return false;
+    const Index vectors = kernels<T>().products.vectors_for(p.m());
+    const bool is_narrow = p.n() <= plan.nr;
+    if (vectors < 4) return false;
+    if (footprint <= dispatch.caches.level2)
+        return is_complex<T> || (is_narrow ? footprint <= dispatch.caches.level1 : p.k() <= 2 && vectors >= 16);
+    return !is_narrow && vectors >= 16 && p.k() <= parts<T> && footprint <= parts<T> * dispatch.tuning.costs.near_bytes;
+}
+
+template <class T>
+void take_columns(const Product<T>& p, Plan& plan) {
+    constexpr Index line = cache_line / sizeof(T);
+    constexpr Index room = stack_bytes * 3 / 4 / sizeof(T);  // A stays in L1 while C passes through
+    plan.route = Route::columns;
+    plan.mc = round_up(even_step(p.m(), room / p.k()), line);
 }
 
 template <class T>
@@ -129,7 +152,9 @@ void take_blocks(const Product<T>& p, Plan& plan) {
 // The most columns of C for which a large A is streamed without a copy.
 template <class T>
 Index most_cols_unpacked(const Product<T>& p, const Plan& plan) {
-    constexpr Index most_colliding_tiles = 3;
+    constexpr Index most_colliding_tiles = 3, most_far_cols = 12;
+    // Panels walk along the rows of C, which is slow once a shallow product has little else to do and C is far away.
+    if (plan.shallow && p.m() * p.n() * Index{sizeof(T)} > 2 * dispatch.caches.level2) return most_far_cols;
     // Columns that only just miss colliding evict each other too, and each load then fetches two lines from L2.
     constexpr Index page = 4096, near = 16;
     const Index step = p.a.matrix.col_step * Index{sizeof(T)};
@@ -175,6 +200,10 @@ Plan plan_for(const Product<T>& p) {
     }
     const Index footprint = ((p.m() + p.n()) * p.k() + p.m() * p.n()) * size;
     plan.prefetch = footprint > level2;
+    if (suits_columns(p, plan, footprint)) {
+        take_columns(p, plan);
+        return plan;
+    }
     plan.depth_chunks = depth_chunks(p, plan.cycles);
     const bool small = footprint <= level2 && (!p.b.is_mirrored() || plan.shallow);
     const Route direction = cheapest_direction(p);

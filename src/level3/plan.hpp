@@ -10,6 +10,7 @@ enum class Route : char {
     blocks,      // Goto's loops: a block of A stays in L2 while slivers of B pass through L1
     panels,      // one panel of A at a time meets all of a small B; no workspace
     transposed,  // the same with vectors along the rows of C, for when its columns are too short to fill them
+    columns,     // a rank update, one column of C at a time, for a k of a few
     dots,        // vectors along k
 };
 

@@ -1,8 +1,7 @@
 // syrk, herk, syr2k and her2k: products into one triangle of C.
 #pragma once
 
-#include "src/core/paired.hpp"
-#include "src/level3/multiply.hpp"
+#include "src/level3/square.hpp"
 #include "src/runtime/workspace.hpp"
 
 namespace hpc::level3 {
@@ -38,33 +37,6 @@ Index joined_bytes(const SymmetricUpdate<T>& u, Index step) {
                : 0;
 }
 
-// A small C is quicker done through the whole of A B', which needs no plan and no masks, and has B A' as its transpose.
-inline constexpr Index widest_small_update = 24;
-
-template <class T>
-bool is_small(const SymmetricUpdate<T>& u) {
-    return u.n() <= (u.mirrored ? widest_small_update : widest_small_update / 3) && u.k() > 0 && !(u.alpha == T(0));
-}
-
-template <class T>
-[[gnu::noinline]] void update_small(const SymmetricUpdate<T>& u) {
-    alignas(cache_line) T whole[round_up(widest_small_update, cache_line / sizeof(T)) * widest_small_update];
-    const Index n = u.n();
-    const Index step = round_up(n, cache_line / sizeof(T));
-    const bool hermitian = is_complex<T> && u.hermitian;
-    const bool mirrored = u.mirrored;
-    multiply(Product<T>{u.alpha, u.a, {u.b.matrix, u.b.conjugate != hermitian}, 0, column_major(whole, n, n, step)});
-    const T beta = u.beta;
-    const Matrix<T> c = u.c;
-    for (Index j = 0; j < n; ++j) {
-        for (Index i = u.lower ? j : 0, end = u.lower ? n : j + 1; i < end; ++i) {
-            auto sum = get(whole[i + j * step]);
-            if (mirrored) sum = sum + conj(get(whole[j + i * step]), hermitian);
-            put(c(i, j), beta == T(0) ? sum : sum + scaled(beta, get(c(i, j))));
-        }
-    }
-}
-
 template <class T>
 [[gnu::noinline]] void update_by_triangles(const SymmetricUpdate<T>& u) {
     const bool hermitian = is_complex<T> && u.hermitian;
@@ -92,7 +64,11 @@ void update(const SymmetricUpdate<T>& u) {
     const bool hermitian = is_complex<T> && u.hermitian;
     // The imaginary parts of the diagonal are not input, and rounding must leave none in the output.
     if (hermitian && !(u.beta == T(0))) make_diagonal_real(u.c);
-    is_small(u) ? update_small(u) : update_by_triangles(u);
+    const Product<T> first =
+        product_into<T>(u.alpha, u.a, {u.b.matrix, u.b.conjugate != hermitian}, u.beta, u.c, triangle_band(u.lower));
+    const Mirror mirror = !u.mirrored ? Mirror::none : hermitian ? Mirror::adjoint : Mirror::transpose;
+    if (suits_square(first, mirror)) multiply_through_square(first, mirror);
+    else update_by_triangles(u);
     if (hermitian) make_diagonal_real(u.c);
 }
 

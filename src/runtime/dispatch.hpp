@@ -20,6 +20,8 @@ struct Kernels {
     ReflectorKernels<T> reflectors;
 };
 
+using KernelTables = const PerPrecision<Kernels>&;
+
 struct Dispatch {
     // True once set up, unless calls are being profiled. Every exported routine tests it first.
     std::atomic<bool> direct;
@@ -33,6 +35,7 @@ struct Dispatch {
     Tuning tuning;
     Crossovers crossovers;
     PerPrecision<Kernels> kernels;
+    PerPrecision<Kernels> half_kernels;  // those of 32 bytes beside those of 64, or else the same again
     SpectrumKernels spectra;
 };
 
@@ -42,6 +45,11 @@ struct Dispatch {
 template <class T>
 const Kernels<T>& kernels() {
     return dispatch.kernels.of<T>();
+}
+
+inline KernelTables kernels_for_streams_of(Index bytes) {
+    const Costs& costs = dispatch.tuning.costs;
+    return bytes > costs.near_bytes && costs.half_vectors != 0 ? dispatch.half_kernels : dispatch.kernels;
 }
 
 template <class T>

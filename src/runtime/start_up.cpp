@@ -17,16 +17,28 @@ constinit Dispatch dispatch{};
 
 namespace {
 
+void copy_tables(const KernelSet& set, PerPrecision<Kernels>& copies) {
+    copies.each([&]<class T>(T, Kernels<T>& tables) {
+        tables = {set.vectors->of<T>(),   set.columns->of<T>(), set.products->of<T>(),
+                  set.triangles->of<T>(), set.factors->of<T>(), set.reflectors->of<T>()};
+    });
+}
+
+// Narrower sets than these lack fused multiply-adds.
+const KernelSet& half_of(const KernelSet& set, const Cpu& cpu) {
+    for (const KernelSet* other : cpu.kernel_sets)
+        if (set.vector_bytes == 64 && other->vector_bytes == 32) return *other;
+    return set;
+}
+
 void set_up() {
     dispatch.identity = std::uint64_t(now()) * 0x9e37'79b9'7f4a'7c15 + (std::uint64_t(getpid()) << 8);
     dispatch.cpu = detect_cpu();
     dispatch.caches = detect_caches();
     const KernelSet& set = kernel_set_setting(dispatch.cpu);
     dispatch.vector_bytes = set.vector_bytes;
-    dispatch.kernels.each([&]<class T>(T, Kernels<T>& tables) {
-        tables = {set.vectors->of<T>(),   set.columns->of<T>(), set.products->of<T>(),
-                  set.triangles->of<T>(), set.factors->of<T>(), set.reflectors->of<T>()};
-    });
+    copy_tables(set, dispatch.kernels);
+    copy_tables(half_of(set, dispatch.cpu), dispatch.half_kernels);
     dispatch.spectra = *set.spectra;
     dispatch.tuning = find_tuning(dispatch.cpu.microarchitecture, set, dispatch.caches);
     dispatch.blocks_from_setting = apply_blocks_setting(dispatch.tuning.blocks);

@@ -19,6 +19,7 @@ constexpr Costs zen5_costs{.thread_cycles = 1500,
                            .near_bytes = 12 << 20,
                            .column_prefetch = 0,
                            .ordered_column_bytes = 0,
+                           .half_vectors = 0,
                            .strassen_order = 2000};
 constexpr Costs zen4_costs{.thread_cycles = 1000,
                            .pack_b_rows = 1500,
@@ -29,6 +30,7 @@ constexpr Costs zen4_costs{.thread_cycles = 1000,
                            .near_bytes = 12 << 20,
                            .column_prefetch = 0,
                            .ordered_column_bytes = 32 << 10,
+                           .half_vectors = 1,
                            .strassen_order = 2000};
 // With 8 ways in L1 and L2, unpacked operands collide sooner than on Zen 5.
 constexpr Costs zen3_costs{.thread_cycles = 1500,
@@ -40,6 +42,7 @@ constexpr Costs zen3_costs{.thread_cycles = 1500,
                            .near_bytes = 12 << 20,
                            .column_prefetch = 0,
                            .ordered_column_bytes = 0,
+                           .half_vectors = 0,
                            .strassen_order = 2000};
 // A mesh or a ring makes signals between cores slower, and fewer ways in L1 make unpacked operands collide sooner.
 constexpr Costs cautious_costs{.thread_cycles = 2500,
@@ -51,6 +54,7 @@ constexpr Costs cautious_costs{.thread_cycles = 2500,
                                .near_bytes = 1 << 20,
                                .column_prefetch = 0,
                                .ordered_column_bytes = 0,
+                               .half_vectors = 0,
                                .strassen_order = 8000};
 constexpr Costs ice_lake_costs{.thread_cycles = 1500,
                                .pack_b_rows = 256,
@@ -61,6 +65,7 @@ constexpr Costs ice_lake_costs{.thread_cycles = 1500,
                                .near_bytes = 24 << 20,
                                .column_prefetch = 1,
                                .ordered_column_bytes = 0,
+                               .half_vectors = 0,
                                .strassen_order = 8000};
 
 // clang-format off

@@ -44,10 +44,16 @@ public:
                 T* const target = &a_(j, c);
                 const T factor = target[pivot];
                 target[pivot] = std::exchange(target[0], factor);
-                if (count >= least_rows_for_vectors) kernels<T>().vectors.axpy(count, -factor, column + 1, target + 1);
-                else
-                    for (Index i = 1; i <= count; ++i) target[i] = target[i] - factor * column[i];
+                for (Index i = 1; count < least_rows_for_vectors && i <= count; ++i)
+                    target[i] = target[i] - factor * column[i];
             }
+            if (count >= least_rows_for_vectors)
+                kernels<T>().columns.update[0]({level2::full(a_.data, a_.col_step),
+                                                {j + 1, j + 1 + count},
+                                                {j + 1, reached_},
+                                                {{-1, column + 1, a_.row(j)}, {}},
+                                                false,
+                                                false});
         }
         return failure_;
     }
