@@ -30,71 +30,54 @@ void pack_columns(Index rows, Index depth, const T* source, Index step, T* panel
     }
 }
 
-// Calls body with a constant that is at least the count: Least, or else a whole vector.
-template <class T, int Least, class Body>
-void with_bound(Index count, Body body) {
-    if constexpr (Least < lanes<T>)
-        if (count > Least) return with_bound<T, lanes<T>>(count, body);
-    body(std::integral_constant<int, Least>{});
-}
-
-// Transposes up to `Rows` rows of the source into a panel, and prefetches those that lie `ahead` of them.
-template <int Rows, int Least, class T, class Lanes, class Put>
+// Transposes up to `lanes` rows of the source into a panel, and prefetches those that lie `ahead` of them.
+template <class T, class Lanes, class Put>
 void pack_rows(Index rows, Index depth, const T* source, Index step, Index ahead, T* panel, Index width,
                Lanes live_rows, Put put) {
-    const auto block = [&]<int Most>(std::integral_constant<int, Most>, Index first, Index count, auto live_depth) {
+    const auto block = [&](Index first, Index count, auto live_depth) {
         Vec<T> square[lanes<T>];
         const T* row = source + first;
-        unroll<Rows>([&](int i) {
+        unroll<lanes<T>>([&](int i) {
             square[i] = live_depth.load(row);
             prefetch<Cache::level2>(row + ahead);
             row += i + 1 < rows ? step : 0;
         });
-        unroll<lanes<T> - Rows>([&](int i) { square[Rows + i] = square[i % Rows]; });
-        transpose<T, (Most < Rows)>(square);
-        unroll<Most>([&](int p) {
+        transpose<T>(square);
+        unroll<lanes<T>>([&](int p) {
             if (p < count) put(live_rows, panel + (first + p) * width, square[p]);
         });
     };
     Index first = 0;
-    for (; first + lanes<T> <= depth; first += lanes<T>)
-        block(std::integral_constant<int, lanes<T>>{}, first, lanes<T>, AllLanes<T>{});
-    if (const Index rest = depth - first; rest > 0)
-        with_bound<T, Least>(rest, [&](auto most) { block(most, first, rest, SomeLanes<T>(0, rest)); });
+    for (; first + lanes<T> <= depth; first += lanes<T>) block(first, lanes<T>, AllLanes<T>{});
+    if (first < depth) block(first, depth - first, SomeLanes<T>(0, depth - first));
 }
 
-// Parts of a square with up to `Least` rows or columns have code of their own, in which most shuffles are dropped.
-template <int Least, class T, class Put>
+template <class T, class Put>
 void pack_with(Index rows, Index depth, View<const T> source, T* panels, Index width, Index panel_step, Put put) {
     if (source.row_step == 1)
         return pack_columns(rows, depth, source.data, source.col_step, panels, width, panel_step, put);
     for (Index top = 0; top < rows; top += width, panels += panel_step) {
         const Index height = min(width, rows - top);
-        const auto strip = [&]<int Rows>(std::integral_constant<int, Rows>, Index i, Index count, auto live) {
+        const auto strip = [&](Index i, Index count, auto live) {
             const Index ahead = top + i + count < rows ? count * source.row_step : 0;
-            pack_rows<Rows, Least>(count, depth, &source(top + i, 0), source.row_step, ahead, panels + i, width, live,
-                                   put);
+            pack_rows(count, depth, &source(top + i, 0), source.row_step, ahead, panels + i, width, live, put);
         };
         Index i = 0;
-        for (; i + lanes<T> <= height; i += lanes<T>)
-            strip(std::integral_constant<int, lanes<T>>{}, i, lanes<T>, AllLanes<T>{});
-        if (const Index rest = height - i; rest > 0)
-            with_bound<T, Least>(rest, [&](auto most) { strip(most, i, rest, SomeLanes<T>(0, rest)); });
+        for (; i + lanes<T> <= height; i += lanes<T>) strip(i, lanes<T>, AllLanes<T>{});
+        if (i < height) strip(i, height - i, SomeLanes<T>(0, height - i));
     }
 }
 
 template <class T>
 HPC_KERNEL void pack(Index rows, Index depth, View<const T> source, T* panels, Index width, Index panel_step) {
-    constexpr int least = lanes<T> >= 16 ? lanes<T> / 4 : lanes<T>;
-    pack_with<least>(rows, depth, source, panels, width, panel_step,
-                     [](auto live, T* to, Vec<T> v) { live.store(to, v); });
+    pack_with(rows, depth, source, panels, width, panel_step, [](auto live, T* to, Vec<T> v) { live.store(to, v); });
 }
 
 template <class T>
 HPC_KERNEL void pack_add(Index rows, Index depth, View<const T> source, T* panels, Index width, Index panel_step,
                          Real<T> sign) {
-    pack_with<lanes<T>>(rows, depth, source, panels, width, panel_step,
-                        [&](auto live, T* to, Vec<T> v) { live.store(to, fma(v, broadcast(sign), live.load(to))); });
+    pack_with(rows, depth, source, panels, width, panel_step,
+              [&](auto live, T* to, Vec<T> v) { live.store(to, fma(v, broadcast(sign), live.load(to))); });
 }
 
 }  // namespace hpc::HPC_ISA

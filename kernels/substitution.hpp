@@ -170,7 +170,8 @@ HPC_KERNEL void substitute(const TriangularColumns<T>& __restrict triangle, Rang
         });
         if (Transpose && done > 0) block.gather(x, values);
         // A whole real block has too little arithmetic to hide the tests, and gets a copy without them.
-        if (!is_complex<T> && turns.size() == order && reach >= order - 1) block.solve({0, order}, order, values, x);
+        if (has_fma && !is_complex<T> && turns.size() == order && reach >= order - 1)
+            block.solve({0, order}, order, values, x);
         else block.solve(turns, reach, values, x);
         if (!Transpose) block.scatter(values, rest);
     }

@@ -95,15 +95,13 @@ void interleave(V& a, V& b) {
     a = low;
 }
 
-// The steps commute. If only the first few rows of the result are used, the widest step first leaves the least to do.
-template <class T, bool WidestFirst = false, int Step = 1>
+template <class T, int Distance = 1>
 void transpose(Vec<T> (&rows)[lanes<T>]) {
-    if constexpr (Step < lanes<T>) {
-        constexpr int distance = WidestFirst ? lanes<T> / 2 / Step : Step;
+    if constexpr (Distance < lanes<T>) {
         unroll<lanes<T>>([&](int i) {
-            if ((i & distance) == 0) interleave<distance * parts<T>>(rows[i], rows[i | distance]);
+            if ((i & Distance) == 0) interleave<Distance * parts<T>>(rows[i], rows[i | Distance]);
         });
-        transpose<T, WidestFirst, Step * 2>(rows);
+        transpose<T, Distance * 2>(rows);
     }
 }
 

@@ -47,11 +47,11 @@ bool has_few_rows(const MatrixVector<T>& p) {
     return fits && p.cols.size() >= (p.transpose ? least_cols : 3) && p.a.band.is_whole() && !p.rows.empty();
 }
 
+// A sweep's set-up takes as long as a few dozen products in scalars, and the copy of a strided vector as long again.
 template <class T>
-bool is_too_small_to_stage(const MatrixVector<T>& p) {
-    const Index most_products = 24 * Index{dispatch.crossovers.scalar_column};
-    return (p.transpose ? p.x.step : p.y.step) != 1 &&
-           p.rows.size() * p.cols.size() * parts<T> * parts<T> <= most_products;
+bool is_too_small_to_sweep(const MatrixVector<T>& p, Index elements) {
+    const bool is_staged = (p.transpose ? p.x.step : p.y.step) != 1;
+    return elements * parts<T> <= (is_staged ? 16 : 8) * Index{dispatch.crossovers.scalar_column};
 }
 
 // Some prefetchers serve one stream from memory much faster than a stream for each column.
@@ -197,8 +197,9 @@ void multiply(const MatrixVector<T>& p) {
     if (p.rows.size() == 1 && p.a.step == 1 && p.a.band.is_whole() && !p.cols.empty()) return multiply_one_row(p);
     Directions go{!p.transpose, p.transpose, has_few_rows(p)};
     if (suits_diagonals<T>(p.a.band, min(p.rows.size(), p.cols.size()))) return multiply_by_diagonals(p);
-    if (!go.few_rows && (is_narrow<T>(p.a.band, p.rows.size()) || is_too_small_to_stage(p))) return multiply_narrow(p);
     const Index elements = elements_in(p.a.band, p.rows, p.cols);
+    if (!go.few_rows && (is_narrow<T>(p.a.band, p.rows.size()) || is_too_small_to_sweep(p, elements)))
+        return multiply_narrow(p);
     const Index cycles = cycles_to_read<T>(elements);
     go.fetch = fetch_for(p, elements);
     if (worth_threads(cycles)) multiply_large(p, go, cycles);

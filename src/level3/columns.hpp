@@ -3,6 +3,7 @@
 #pragma once
 
 #include "src/level3/multiply.hpp"
+#include "src/level3/packing.hpp"
 #include "src/level3/plan.hpp"
 
 namespace hpc::level3 {
@@ -16,7 +17,7 @@ template <class T>
         const Range cols = p.band.cols_of(rows).within(cell.cols);
         if (cols.empty()) continue;
         const View<const T> a = p.a.matrix.from(rows.begin, 0);
-        if (plan.pack_a) kernels<T>().products.pack(rows.size(), p.k(), a, buffer, plan.mc, 0);
+        if (plan.pack_a) copy_to_panels<T>(rows.size(), p.k(), a, buffer, plan.mc, 0);
         kernels<T>().columns.shallow_product[p.k() - 1](args, plan.pack_a ? buffer : a.data, &p.b.matrix(cols.begin, 0),
                                                         p.c_at(rows.begin, cols.begin), rows.size(), cols.size(),
                                                         p.band.from(rows.begin, cols.begin));

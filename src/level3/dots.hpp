@@ -11,8 +11,8 @@ template <class T>
 View<const T> along_depth(const Operand<T>& operand, Range rows, Range depth, T* buffer) {
     if (buffer == nullptr) return operand.matrix.from(0, depth.begin);
     const Index step = round_up(depth.size(), cache_line / sizeof(T));
-    kernels<T>().products.pack(depth.size(), rows.size(), operand.matrix.from(rows.begin, depth.begin).transposed(),
-                               buffer, step, 0);
+    copy_to_panels<T>(depth.size(), rows.size(), operand.matrix.from(rows.begin, depth.begin).transposed(), buffer,
+                      step, 0);
     return {buffer - rows.begin * step, step, 1};
 }
 

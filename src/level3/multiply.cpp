@@ -88,6 +88,18 @@ template <class T>
     return true;
 }
 
+// Whether the product is in L1, and tiles that read A in place are sure to be its route.
+template <class T>
+bool needs_no_plan(const Product<T>& p) {
+    if (p.a.form != Form::general || p.b.form != Form::general || !p.band.is_whole() || p.sums != nullptr) return false;
+    const bool is_shallow = p.k() <= max_shallow_depth;
+    const bool fills_lanes = p.m() >= kernels<T>().products.lanes;
+    return p.a.matrix.row_step == 1 &&
+           (fills_lanes ? !(is_complex<T> && is_shallow) : is_shallow && p.b.matrix.row_step != 1) &&
+           ((p.m() + p.n()) * p.k() + p.m() * p.n()) * Index{sizeof(T)} <= dispatch.caches.level1 &&
+           !worth_threads(cycles_to_multiply<T>(p.m(), p.n(), p.k()));
+}
+
 }  // namespace
 
 template <class T>
@@ -110,7 +122,7 @@ void multiply_small(const Product<T>& p) {
     TileArgs<T> args = tile_args(p, p.a.matrix.col_step);
     if (p.a.matrix.row_step != 1 && p.m() > 1) {
         args.a_step = kernel.vectors_for(p.m()) * kernel.lanes;
-        kernel.pack(p.m(), p.k(), p.a.matrix, buffer, args.a_step, 0);
+        copy_to_panels<T>(p.m(), p.k(), p.a.matrix, buffer, args.a_step, 0);
         a = buffer;
     }
     for (Index i = 0, height = 0; i < p.m(); i += height) {
@@ -133,6 +145,7 @@ void multiply_planned(const Product<T>& p) {
     if (suits_halving(p)) return multiply_by_halves(p);
     if (min(p.m(), p.n()) == 1 && multiply_as_level2(p)) return;
     if (suits_square(p)) return multiply_through_square(p, Mirror::none);
+    if (needs_no_plan(p)) return multiply_small(p);
     execute(p, plan_for(p));
 }
 

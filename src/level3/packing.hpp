@@ -7,6 +7,17 @@
 
 namespace hpc::level3 {
 
+// ProductKernels::pack. Floats are transposed in squares of up to 16, which a thin block would leave mostly empty.
+template <class T>
+HPC_INLINE void copy_to_panels(Index rows, Index depth, View<const T> source, T* panels, Index width,
+                               Index panel_step) {
+    const Index thin_side = dispatch.tuning.costs.half_vectors != 0 ? 24 : 8;
+    const bool is_thin = sizeof(T) == 4 && source.row_step != 1 && min(min(rows, width), depth) <= thin_side;
+    (is_thin ? dispatch.half_kernels : dispatch.kernels)
+        .of<T>()
+        .products.pack(rows, depth, source, panels, width, panel_step);
+}
+
 template <class T>
 struct Panels {
     const T* data;
@@ -37,7 +48,7 @@ HPC_INLINE void copy_block(Matrix<const T> from, Matrix<T> to) {
         from = from.transposed();
         to = to.transposed();
     }
-    kernels<T>().products.pack(to.rows, to.cols, from, to.data, max(to.col_step, to.rows), 0);
+    copy_to_panels<T>(to.rows, to.cols, from, to.data, max(to.col_step, to.rows), 0);
 }
 
 template <class T>
@@ -53,8 +64,8 @@ void pack_mirrored(const Operand<T>& operand, Range rows, Range depth, Index wid
     const auto column = [&](Index p) { return panel + (p - depth.begin) * width; };
     const auto copy = [&](View<const T> view, Range part) {
         if (!part.empty())
-            kernels<T>().products.pack(rows.size(), part.size(), view.from(rows.begin, part.begin), column(part.begin),
-                                       width, 0);
+            copy_to_panels<T>(rows.size(), part.size(), view.from(rows.begin, part.begin), column(part.begin), width,
+                              0);
     };
     const View<const T> stored = operand.matrix;
     const Range right = depth.within({rows.end, depth.end});
@@ -85,7 +96,7 @@ Panels<T> pack(const Operand<T>& operand, const BlockSum* sum, Range rows, Range
         view.data += sum != nullptr ? sum->offsets[term] : 0;
         return view;
     };
-    kernel.pack(rows.size(), depth.size(), block(0), buffer, width, panel_step);
+    copy_to_panels<T>(rows.size(), depth.size(), block(0), buffer, width, panel_step);
     for (int term = 1; sum != nullptr && term < sum->count; ++term)
         kernel.pack_add(rows.size(), depth.size(), block(term), buffer, width, panel_step, Real<T>(sum->signs[term]));
     return packed_at<T>(buffer, rows, depth, width);

@@ -61,8 +61,8 @@ Route cheapest_direction(const Product<T>& p) {
     const double square = kernel.lanes * (__builtin_ctz(kernel.lanes) + 2);
     const auto to_transpose = [&](Index rows, Index cols) {
         const double squares = double(kernel.vectors_for(rows) * kernel.vectors_for(cols));
-        const bool is_thin = kernel.lanes >= 16 && 4 * min(rows, cols) <= kernel.lanes;
-        return squares * (is_thin ? square * 0.4 : square);
+        const bool is_thin = kernel.lanes >= 16 && 2 * min(rows, cols) <= kernel.lanes;
+        return squares * (is_thin ? square / 2 : square);
     };
     const auto outer = [&](double vectors, double cols) { return k * std::max(vectors * cols * step, latency); };
     const auto to_pack = [&](bool fits, Index side) {
@@ -83,11 +83,12 @@ bool suits_columns(const Product<T>& p, const Plan& plan, Index footprint) {
     if (p.k() > max_shallow_depth || p.a.form != Form::general || p.b.form != Form::general || imag(p.beta) != 0)
         return false;
     const Index vectors = kernels<T>().products.vectors_for(p.m());
-    const bool is_narrow = p.n() <= plan.nr;
-    if (vectors < 4) return false;
-    if (footprint <= dispatch.caches.level2)
-        return is_complex<T> || (is_narrow ? footprint <= dispatch.caches.level1 : p.k() <= 2 && vectors >= 16);
-    return !is_narrow && vectors >= 16 && p.k() <= parts<T> && footprint <= parts<T> * dispatch.tuning.costs.near_bytes;
+    // The tiles on a triangle's diagonal pass through a copy.
+    if (footprint <= dispatch.caches.level2 && !p.band.is_whole()) return is_complex<T> || p.k() <= 2 || vectors <= 8;
+    if (footprint <= dispatch.caches.level2 && is_complex<T>) return vectors >= 4;
+    const int most_depth = (footprint <= dispatch.caches.level2 ? 2 : 1) * parts<T>;
+    return p.n() > plan.nr && vectors >= 16 && p.k() <= most_depth &&
+           footprint <= parts<T> * dispatch.tuning.costs.near_bytes;
 }
 
 template <class T>

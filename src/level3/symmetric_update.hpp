@@ -1,6 +1,7 @@
 // syrk, herk, syr2k and her2k: products into one triangle of C.
 #pragma once
 
+#include "src/level3/packing.hpp"
 #include "src/level3/square.hpp"
 #include "src/runtime/workspace.hpp"
 
@@ -49,7 +50,7 @@ template <class T>
     const Workspace joined(joined_bytes(u, step));
     if (T* const copy = joined.as<T>()) {
         for (Index i = 0; i < 3; ++i)
-            kernels<T>().products.pack(u.n(), u.k(), (i == 1 ? u.b : u.a).matrix, copy + i * u.k() * step, step, 0);
+            copy_to_panels<T>(u.n(), u.k(), (i == 1 ? u.b : u.a).matrix, copy + i * u.k() * step, step, 0);
         const Operand<T> all{column_major<const T>(copy, u.n(), 3 * u.k(), step), u.a.conjugate};
         add(u.alpha, all.block({0, u.n()}, {0, 2 * u.k()}), all.block({0, u.n()}, {u.k(), 3 * u.k()}), u.beta);
     } else {
