@@ -127,7 +127,10 @@ const Cost costs[] = {
      &Costs::ordered_column_bytes,
      {0, 4096, 32768},
      {"dgemv N 100 100000", "sgemv T 700 30000", "dgemv N 1500 8000", "dgemv T 3500", "dgbmv N 200000 20"}},
-    {"half_vectors", &Costs::half_vectors, {0, 1}, {"ddot 8000000", "daxpy 8000000", "dger 3000", "sgemm TN 500 6 12"}},
+    {"half_vectors",
+     &Costs::half_vectors,
+     {0, 1},
+     {"ddot 8000000", "daxpy 8000000", "dger 3000", "sgemm TN 500 6 12", "dgemm NN 4 600 8"}},
 };
 
 // The least order from which a level gains at each that was tried, or one beyond all.

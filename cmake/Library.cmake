@@ -71,8 +71,9 @@ else()
   message(FATAL_ERROR "hpcblas runs on x86-64 and AArch64, not on \"${CMAKE_SYSTEM_PROCESSOR}\"")
 endif()
 add_kernel_set(portable)
-# GCC would copy code for each combination of a mask's lanes.
-target_compile_options(hpcblas_portable PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-thread-jumps>)
+# Each lane of a mask is a branch here. GCC would copy code for each combination of them, and pad before every target.
+target_compile_options(hpcblas_portable PRIVATE
+                       "$<$<CXX_COMPILER_ID:GNU>:-fno-thread-jumps;-fno-align-jumps;-freorder-blocks-algorithm=simple>")
 
 include(${CMAKE_CURRENT_LIST_DIR}/Lapack.cmake)
 find_package(Python3 3.8 REQUIRED COMPONENTS Interpreter)

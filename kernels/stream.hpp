@@ -43,7 +43,7 @@ void stream_writes(Index n, const T* anchor, Body body) {
     constexpr Index width = lanes<T>;
     constexpr int together = 4;
     constexpr Index least_to_align = 8 * width;
-    if (n < width) return in_pieces<T>(0, n, body);
+    if (std::uint64_t(n) < width) return in_pieces<T>(0, n, body);
     Index i = 0;
     if (n > least_to_align && misalignment(anchor) != 0) {
         i = width - misalignment(anchor);

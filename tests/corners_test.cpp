@@ -140,7 +140,10 @@ TEST_P(Corner, NaNTimesZeroIsNaN) {
     Doubles y(n);
     cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, n, n, n, 1, a.data(), n, zeros.data(), n, 0, c.data(), n);
     cblas_dgemv(CblasColMajor, CblasNoTrans, n, n, 1, a.data(), n, zeros.data(), 1, 0, y.data(), 1);
-    for (const Doubles& result : {c, y})
+    Doubles shallow(area);
+    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, n, n, 1, 1, a.data(), n, zeros.data(), 1, 0, shallow.data(),
+                n);
+    for (const Doubles& result : {c, y, shallow})
         EXPECT_TRUE(std::ranges::all_of(result, [](double v) { return std::isnan(v); }));
 }
 
@@ -185,6 +188,19 @@ TEST_P(Corner, ASubnormalDiagonalIsDividedBy) {
     int info = -1;
     dgetrf_(&n, &one, column.data(), &n, &pivot, &info);
     EXPECT_EQ(std::count(column.begin(), column.end(), 1.0), n - 1);
+}
+
+TEST_P(Corner, AComplexDiagonalIsNeverSquaredOutOfRange) {
+    for (const double size : {0x1p-1000, 0x1p-600, 0x1p-499, 1.0, 0x1p499, 0x1p600, 0x1p1000}) {
+        Complexes a(area);
+        for (int j = 0; j < n; ++j) a[std::size_t(j) * (n + 1)] = {size, -size};
+        for (const auto trans : {CblasNoTrans, CblasTrans}) {
+            Complexes x(n, 2 * size);
+            cblas_ztrsv(CblasColMajor, CblasLower, trans, CblasNonUnit, n, a.data(), n, x.data(), 1);
+            EXPECT_EQ(x, Complexes(n, {1, 1})) << size;
+        }
+    }
+    EXPECT_EQ(std::fetestexcept(alarms), 0);
 }
 
 TEST_P(Corner, FactorizationsNameTheFirstBadPivot) {

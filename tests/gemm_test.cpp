@@ -153,6 +153,27 @@ TYPED_TEST(Gemm, OneColumnAtEveryShortDepth) {
     EXPECT_EQ(dense_depths.size(), hpc::max_dense_rows - 1);
 }
 
+// Every length of a column's end, and a column longer than a block of A.
+TYPED_TEST(Gemm, ByColumnsAtEveryShallowDepth) {
+    auto& table = hpc::dispatch.kernels.of<TypeParam>().columns;
+    static hpc::ColumnKernels<TypeParam> real;
+    static std::set<Index> depths;
+    real = table;
+    depths.clear();
+    for (auto& kernel : table.shallow_product)
+        kernel = [](const hpc::TileArgs<TypeParam>& args, auto... rest) {
+            depths.insert(args.k);
+            real.shallow_product[args.k - 1](args, rest...);
+        };
+    for (Index k = 1; k <= hpc::max_shallow_depth; ++k) {
+        for (Index end = 0; end <= this->kernels.lanes; ++end)
+            for (const Index vectors : {7, 16}) this->check(vectors * this->kernels.lanes + end + 24, 50, k);
+        for (const char transa : {'N', 'C'}) this->check(7001, 9, k, transa);
+    }
+    table = real;
+    EXPECT_EQ(depths.size(), hpc::is_complex<TypeParam> ? hpc::max_shallow_depth : 2);
+}
+
 TYPED_TEST(Gemm, SizesAroundEachBlock) {
     const Spies<TypeParam> spies;
     // With the real block sizes, but a machine on which even thin products are packed.
@@ -178,18 +199,20 @@ TYPED_TEST(Gemm, EveryRouteOfThePlanner) {
         const hpc::level3::Operand<TypeParam> b{
             hpc::Matrix<TypeParam>{{nullptr, transb == 'N' ? k : 1, transb == 'N' ? 1 : n}, n, k}};
         const Plan plan = plan_for<TypeParam>({1, a, b, 1, {{nullptr, 1, m}, m, n}});
-        seen.insert(std::string(std::array{"blocks", "panels", "transposed", "dots"}[int(plan.route)]) +
+        seen.insert(std::string(std::array{"blocks", "panels", "transposed", "columns", "dots"}[int(plan.route)]) +
                     (plan.pack_a ? " a" : "") + (plan.pack_b ? " b" : "") + (plan.depth_chunks > 1 ? " k" : ""));
         this->check(m, n, k, transa, transb);
     };
     const Retuned two_threads(2);
     visit(50, 30, 20, 'N');
     visit(50, 30, 20, 'T');
+    visit(300, 40, 2, 'N');
+    visit(300, 40, 2, 'T');
     hpc::dispatch.caches.level2 = 64 << 10;
     visit(30, 26, 9000, 'N');
     visit(30, 300, 200, 'N');
     visit(hpc::dispatch.tuning.costs.pack_b_rows + 50, hpc::dispatch.tuning.costs.pack_a_cols + 22, 70, 'N');
-    std::set<std::string> expected{"panels", "panels a", "panels k", "blocks a", "blocks a b"};
+    std::set<std::string> expected{"panels", "panels a", "panels k", "blocks a", "blocks a b", "columns", "columns a"};
     // Vectors of one or two elements waste too few lanes for another direction to pay.
     if (this->kernels.lanes >= 4) {
         visit(500, 2, 300, 'T');

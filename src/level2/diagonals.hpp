@@ -9,7 +9,7 @@ namespace hpc::level2 {
 template <class T>
 bool suits_diagonals(Band band, Index length) {
     const Index diagonals = band.below + band.above + 1;
-    return diagonals <= dispatch.crossovers.scalar_column && length >= 8 * diagonals;
+    return diagonals <= dispatch.crossovers.scalar_column && length >= 16 * diagonals;
 }
 
 template <bool Conjugate, class T>
@@ -19,13 +19,13 @@ void add_along_diagonal(Index count, Strided<const T> a, Strided<const T> x, T* 
 }
 
 template <class T>
-[[gnu::noinline]] void multiply_by_diagonals(const MatrixVector<T>& p) {
+void add_diagonals(const MatrixVector<T>& p, Range all_outputs) {
     constexpr Index run = 128;
     const Band band = p.transpose ? p.a.band.transposed() : p.a.band;
     const Range terms = p.transpose ? p.rows : p.cols;
     const View<const T> a =
         p.transpose ? View<const T>{p.a.origin, p.a.step, 1} : View<const T>{p.a.origin, 1, p.a.step};
-    for (const Range outputs : Steps(band.rows_of(terms).within(p.transpose ? p.cols : p.rows), run)) {
+    for (const Range outputs : Steps(band.rows_of(terms).within(all_outputs), run)) {
         alignas(cache_line) T sums[run];
         level1::apply_beta<T>(outputs.size(), 0, {sums, 1});
         for (Index below = band.below; below >= -band.above; --below) {
@@ -39,6 +39,13 @@ template <class T>
         if (!(p.alpha == T(1))) level1::apply_beta<T>(outputs.size(), p.alpha, {sums, 1});
         level1::add(outputs.size(), sums, p.y.from(outputs.begin));
     }
+}
+
+template <class T>
+[[gnu::noinline]] void multiply_by_diagonals(const MatrixVector<T>& p) {
+    const Range outputs = p.transpose ? p.cols : p.rows;
+    const Index cycles = elements_in(p.a.band, p.rows, p.cols) * parts<T>;
+    in_parallel(outputs, cache_line, cycles, [&](Range some) { add_diagonals(p, some); });
 }
 
 }  // namespace hpc::level2

@@ -133,7 +133,7 @@ void multiply_small(const Product<T>& p) {
             args.repeats = alike_tiles(p.n() - j, widest);
             args.b_next = width * p.b.matrix.row_step;
             args.c_next = width * p.c.col_step;
-            kernel.tile(height, width)(args, a + i, &p.b.matrix(j, 0), p.c_at(i, j), height, nullptr);
+            tile_for<T>(height, width)(args, a + i, &p.b.matrix(j, 0), p.c_at(i, j), height, nullptr);
         }
     }
 }

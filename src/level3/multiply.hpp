@@ -44,7 +44,7 @@ HPC_INLINE void multiply(const Product<T>& p) {
     const Index vectors = kernel.vectors_for(p.m());
     if (vectors > kernel.vectors || p.n() > kernel.cols[vectors - 1] || !p.a.matrix.is_column_major())
         return multiply_small(Product<T>(p));
-    kernel.tile(p.m(), p.n())(tile_args(p, p.a.matrix.col_step), p.a.matrix.data, p.b.matrix.data, p.c.data, p.m(),
+    tile_for<T>(p.m(), p.n())(tile_args(p, p.a.matrix.col_step), p.a.matrix.data, p.b.matrix.data, p.c.data, p.m(),
                               nullptr);
 }
 

@@ -83,12 +83,12 @@ bool suits_columns(const Product<T>& p, const Plan& plan, Index footprint) {
     if (p.k() > max_shallow_depth || p.a.form != Form::general || p.b.form != Form::general || imag(p.beta) != 0)
         return false;
     const Index vectors = kernels<T>().products.vectors_for(p.m());
-    // The tiles on a triangle's diagonal pass through a copy.
-    if (footprint <= dispatch.caches.level2 && !p.band.is_whole()) return is_complex<T> || p.k() <= 2 || vectors <= 8;
-    if (footprint <= dispatch.caches.level2 && is_complex<T>) return vectors >= 4;
-    const int most_depth = (footprint <= dispatch.caches.level2 ? 2 : 1) * parts<T>;
-    return p.n() > plan.nr && vectors >= 16 && p.k() <= most_depth &&
-           footprint <= parts<T> * dispatch.tuning.costs.near_bytes;
+    const bool is_in_level2 = footprint <= dispatch.caches.level2;
+    // A triangle gains sooner, since the tiles on its diagonal pass through a copy.
+    if (is_in_level2 && !p.band.is_whole()) return is_complex<T> || p.k() <= 2 || vectors <= 8;
+    if (is_in_level2 && is_complex<T>) return vectors >= 4;
+    return p.n() > plan.nr && vectors >= 16 &&
+           p.k() <= (is_in_level2 ? 2 : parts<T>)&&footprint <= parts<T> * dispatch.tuning.costs.near_bytes;
 }
 
 template <class T>

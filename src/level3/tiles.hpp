@@ -41,8 +41,8 @@ public:
         args_.a_next = down * a.advance;
         args_.b_next = right * b.advance;
         args_.c_next = down + right * args_.c_step;
-        kernels<T>().products.tile(rows.size(), cols.size())(args_, a.at(rows.begin), b.at(cols.begin),
-                                                             corner(rows, cols), rows.size(), ahead);
+        tile_for<T>(rows.size(), cols.size())(args_, a.at(rows.begin), b.at(cols.begin), corner(rows, cols),
+                                              rows.size(), ahead);
         args_.repeats = 1;
     }
 
@@ -59,7 +59,7 @@ private:
 
     Tile<T> kernel_for(Range rows, Range cols, const void* ahead) const {
         const ProductKernels<T>& kernel = kernels<T>().products;
-        if (!suits_packed_tile(rows, cols, ahead)) return kernel.tile(rows.size(), cols.size());
+        if (!suits_packed_tile(rows, cols, ahead)) return tile_for<T>(rows.size(), cols.size());
         return (args_.targets != nullptr ? kernel.packed_to_targets
                                          : kernel.packed)[kernel.vectors_for(rows.size()) - 1];
     }

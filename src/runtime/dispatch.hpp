@@ -52,6 +52,15 @@ inline KernelTables kernels_for_streams_of(Index bytes) {
     return bytes > costs.near_bytes && costs.half_vectors != 0 ? dispatch.half_kernels : dispatch.kernels;
 }
 
+// Rows that fill exactly half a vector need no mask in the half kernels.
+template <class T>
+HPC_INLINE Tile<T> tile_for(Index rows, Index cols) {
+    const ProductKernels<T>& kernel = kernels<T>().products;
+    if (2 * rows == kernel.lanes && dispatch.tuning.costs.half_vectors != 0)
+        return dispatch.half_kernels.of<T>().products.tile(rows, cols);
+    return kernel.tile(rows, cols);
+}
+
 template <class T>
 const Blocks& blocks() {
     return dispatch.tuning.blocks.of<T>();

@@ -34,7 +34,8 @@ struct Costs {
     int column_prefetch;
     // A matrix is fetched from memory in the order of its addresses, if its columns are no longer than this.
     int ordered_column_bytes;
-    // Whether vectors of half the width are faster on two streams from memory, and in most transpositions of floats.
+    // Whether vectors of 32 bytes beat those of 64 on streams from memory, on thin transpositions, and on rows that
+    // fill one.
     int half_vectors;
     // The least order at which a level of Strassen's method pays.
     int strassen_order;

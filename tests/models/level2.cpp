@@ -10,7 +10,7 @@ Arguments operator+(Arguments first, const Arguments& second) {
     return first;
 }
 
-Index draw_reach(Trial& t) { return t.draw_size() / t.between(1, 4); }
+Index draw_reach(Trial& t) { return t.between(0, 2) == 0 ? t.between(0, 3) : t.draw_size() / t.between(1, 4); }
 
 // A triangle in one of the three storages.
 struct Shape {
