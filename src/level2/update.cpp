@@ -7,8 +7,8 @@ namespace {
 
 template <class T>
 HPC_INLINE void run_kernel(const OuterProduct<T>& p, Range rows, Range cols, const T* x_rows, const T* y_rows) {
-    // One stream gains from half vectors later than two do, and a triangle's does not.
-    const Index bytes = p.a.band.is_whole() ? p.m * p.n * Index{sizeof(T)} / 2 : 0;
+    // One stream gains from half vectors only well beyond L3, and a triangle's does not.
+    const Index bytes = p.a.band.is_whole() ? p.m * p.n * Index{sizeof(T)} / 4 : 0;
     kernels_for_streams_of(bytes).of<T>().columns.update[p.mirrored](
         {p.a, rows, cols, {{p.alpha, x_rows, p.y}, {conj(p.alpha), y_rows, p.x}}, p.conjugate_left, p.conjugate_right});
 }

@@ -153,9 +153,9 @@ void take_blocks(const Product<T>& p, Plan& plan) {
 // The most columns of C for which a large A is streamed without a copy.
 template <class T>
 Index most_cols_unpacked(const Product<T>& p, const Plan& plan) {
-    constexpr Index most_colliding_tiles = 3, most_far_cols = 12;
+    constexpr Index most_colliding_tiles = 3, few_cols = 20;
     // Panels walk along the rows of C, which is slow once a shallow product has little else to do and C is far away.
-    if (plan.shallow && p.m() * p.n() * Index{sizeof(T)} > 2 * dispatch.caches.level2) return most_far_cols;
+    if (plan.shallow && p.m() * p.n() * Index{sizeof(T)} > 2 * dispatch.caches.level2) return max(few_cols, p.k());
     // Columns that only just miss colliding evict each other too, and each load then fetches two lines from L2.
     constexpr Index page = 4096, near = 16;
     const Index step = p.a.matrix.col_step * Index{sizeof(T)};
