@@ -18,10 +18,18 @@ void rewrite_column(T* column, Range span, Index fetch_ahead, Updated updated) {
     const Index last = span.end - lanes<T>;
     const Vec<T> head = updated(span.begin, AllLanes<T>{});
     const Vec<T> tail = updated(last, AllLanes<T>{});
-    for (Index i = span.begin + lanes<T> - misalignment(column + span.begin); i < last; i += lanes<T>) {
-        if (fetch_ahead != 0) prefetch<Cache::level2>(column + i + fetch_ahead);
-        store(column + i, updated(i, AllLanes<T>{}));
+    constexpr int round = 128 / vector_bytes;
+    Index i = span.begin + lanes<T> - misalignment(column + span.begin);
+    for (; has_fma && i + (round - 1) * lanes<T> < last; i += round * lanes<T>) {
+        if (fetch_ahead != 0) {
+            prefetch<Cache::level2>(column + i + fetch_ahead);
+            prefetch<Cache::level2>(column + i + fetch_ahead + cache_line / sizeof(T));
+        }
+        Vec<T> values[round];
+        unroll<round>([&](int v) { values[v] = updated(i + v * lanes<T>, AllLanes<T>{}); });
+        unroll<round>([&](int v) { store(column + i + v * lanes<T>, values[v]); });
     }
+    for (; i < last; i += lanes<T>) store(column + i, updated(i, AllLanes<T>{}));
     store(column + span.begin, head);
     store(column + last, tail);
 }

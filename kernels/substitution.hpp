@@ -65,14 +65,12 @@ public:
             });
         });
         constexpr int together = int(min(order, lanes<T>));
-        unroll<order / together>([&](int group) {
-            V vectors[together];
-            unroll<together>([&](int j) { vectors[j] = sums[group * together + j].elements(triangle_.conjugate); });
-            alignas(vector_bytes) T folded[lanes<T>];
-            store(folded, fold_each<T>(vectors));
-            asm("" : "+m"(folded));  // loads take the lanes apart faster than shuffles
-            unroll<together>([&](int j) { values[group * together + j] = values[group * together + j] - folded[j]; });
-        });
+        V vectors[order / together][together];
+        unroll<order>([&](int j) { vectors[j / together][j % together] = sums[j].elements(triangle_.conjugate); });
+        alignas(vector_bytes) T folded[max(order, lanes<T>)];
+        unroll<order / together>([&](int group) { store(folded + group * together, fold_each<T>(vectors[group])); });
+        asm("" : "+m"(folded));  // loads take the lanes apart faster than shuffles
+        unroll<order>([&](int j) { values[j] = values[j] - folded[j]; });
     }
 
     // Subtracts this block's unknowns from the later ones, in whole vectors.
@@ -124,15 +122,17 @@ private:
         const Index bottom = vector_of(rows.end - 1);
         constexpr Index step = downwards ? lanes<T> : -lanes<T>;
         if (rows.empty()) return;
-        for (Index i = downwards ? top : bottom, end = (downwards ? bottom : top) + step; i != end; i += step) {
+        for (Index i = downwards ? top : bottom, end = (downwards ? bottom : top) + step; i != end;) {
             if (i >= common.begin && i + lanes<T> <= common.end) {
-                visit(i, AllLanes<T>{}, [](int) { return AllLanes<T>{}; });
+                for (; downwards ? i + lanes<T> <= common.end : i >= common.begin; i += step)
+                    visit(i, AllLanes<T>{}, [](int) { return AllLanes<T>{}; });
                 continue;
             }
             const unsigned bits = SomeLanes<T>::bits(rows.begin - i, rows.end - i);
             const SomeLanes<T> live(bits);
-            if (lanes<T> >= order && common.size() == rows.size()) visit(i, live, [&](int) { return live; });
+            if (common.size() == rows.size()) visit(i, live, [&](int) { return live; });
             else visit(i, live, lanes_of_columns<T, order>(band_, first_, i, bits));
+            i += step;
         }
     }
 

@@ -121,6 +121,10 @@ void sweep_window(const Sweep<T>& sweep, bool padded) {
             return sweep_from<T, sweep_width<T, Kind>, SweepKind{Kind.scatter, Kind.gather, false}>(
                 sweep, sweep.cols.begin, padded);
     }
+    // A group that is wider than a vector needs masks in more of them, which is most of a narrow band.
+    constexpr int narrow_width = int(min(sweep_width<T, Kind>, lanes<T>));
+    if (sweep.a.band.below + sweep.a.band.above < 16 * lanes<T>)
+        return sweep_from<T, narrow_width, Kind>(sweep, sweep.cols.begin, padded);
     sweep_from<T, sweep_width<T, Kind>, Kind>(sweep, sweep.cols.begin, padded);
 }
 

@@ -22,9 +22,9 @@ void update(Vec<T> (&product)[Cols][Vectors], T alpha, T beta, Column column, T*
             if (!column.is_masked(v)) column.store(own, v, product[j][v]);
         });
     };
-    if (beta == T(1)) add([&](const T* own, int v) { return column.load(own, v); });
-    else if (imag(beta) != 0)
+    if (imag(beta) != 0)
         add([&, factor = Factor<T>(beta)](const T* own, int v) { return factor.times(column.load(own, v)); });
+    else if (real(beta) == 1) add([&](const T* own, int v) { return column.load(own, v); });
     else if (real(beta) != 0) add([&](const T* own, int v) { return column.load(own, v) * real(beta); });
     else add([](const T*, int) { return V{}; });
     if constexpr (Column::is_masked(Vectors - 1))

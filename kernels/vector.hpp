@@ -29,11 +29,16 @@ inline constexpr int lanes = vector_bytes / sizeof(T);
 template <class V>
 inline constexpr int lanes_of = sizeof(V) / sizeof(V{}[0]);
 
+// No lambda, since each closure that holds another by reference makes GCC likelier to leave arrays in memory.
+template <class Body, int... I>
+constexpr void call_with_each([[maybe_unused]] Body body, std::integer_sequence<int, I...> /*constants*/) {
+    (body(std::integral_constant<int, I>{}), ...);
+}
+
 // Calls body(0), ..., body(Count - 1), each with a constant, so that arrays of vectors stay in registers.
 template <int Count, class Body>
 constexpr void unroll(Body body) {
-    [&]<int... I>(std::integer_sequence<int, I...>) { (body(std::integral_constant<int, I>{}), ...); }
-    (std::make_integer_sequence<int, Count>{});
+    call_with_each(body, std::make_integer_sequence<int, Count>{});
 }
 
 // Left to itself, GCC loads a vector again for each use, and each load that straddles two cache lines counts twice.

@@ -170,8 +170,28 @@ TYPED_TEST(Gemm, ByColumnsAtEveryShallowDepth) {
             for (const Index vectors : {7, 16}) this->check(vectors * this->kernels.lanes + end + 24, 50, k);
         for (const char transa : {'N', 'C'}) this->check(7001, 9, k, transa);
     }
+    EXPECT_GE(depths.size(), hpc::is_complex<TypeParam> ? hpc::max_shallow_depth : 2);
+    // Against short tiles, real columns go as deep as complex ones.
+    this->use_tile(1);
+    for (Index k = 1; k <= hpc::max_shallow_depth; ++k)
+        for (Index end = 0; end < this->kernels.lanes; ++end) this->check(100 * this->kernels.lanes + end, 30, k);
     table = real;
-    EXPECT_EQ(depths.size(), hpc::is_complex<TypeParam> ? hpc::max_shallow_depth : 2);
+    EXPECT_EQ(depths.size(), hpc::max_shallow_depth);
+}
+
+// Each call of a tile repeats down the columns, over more rows than L1 holds of A.
+TYPED_TEST(Gemm, TallShallowProductsWalkDown) {
+    this->use_tile(1);
+    hpc::dispatch.caches.level1 = 8 << 10;
+    const Index panels = 100;
+    for (const Index k : {5, 16}) {
+        for (const Index n : {2, this->blocks.nr, this->blocks.nr + 1, 2 * this->blocks.nr + 3}) {
+            const Spies<TypeParam> spies;
+            this->check(panels * this->blocks.mr + n, n, k, 'N');
+            EXPECT_GT(spies.calls(spies.whole), 0);
+            EXPECT_LT(spies.calls(spies.whole), panels / 2) << n << " columns of depth " << k;
+        }
+    }
 }
 
 TYPED_TEST(Gemm, SizesAroundEachBlock) {

@@ -34,15 +34,27 @@ unsigned equal_lanes(V a, V b) {
     else return _mm256_movemask_pd(__m256d(a == b));
 }
 
+// For each pattern of bits, lanes that are all ones or all zeros. A load is quicker than spreading the bits.
+template <class Lane, int Lanes>
+struct Patterns {
+    alignas(Lanes * sizeof(Lane)) Lane of[1 << Lanes][Lanes] = {};
+
+    consteval Patterns() {
+        for (int bits = 0; bits < 1 << Lanes; ++bits)
+            for (int i = 0; i < Lanes; ++i) of[bits][i] = Lane(-(bits >> i & 1));
+    }
+};
+inline constexpr Patterns<std::int8_t, 8> float_patterns;
+inline constexpr Patterns<std::int64_t, 4> double_patterns;
+
 template <class R>
 class Mask {
     using V = Vec<R>;
 
 public:
     explicit Mask(unsigned bits) : lanes_(bits & ((1U << vector_bytes / sizeof(R)) - 1)) {
-        const __m256i own =
-            sizeof(R) == 4 ? _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128) : _mm256_setr_epi32(1, 1, 2, 2, 4, 4, 8, 8);
-        bits_ = _mm256_cmpeq_epi32(_mm256_set1_epi32(int(bits)) & own, own);
+        if constexpr (sizeof(R) == 4) bits_ = _mm256_cvtepi8_epi32(_mm_loadu_si64(float_patterns.of[lanes_]));
+        else bits_ = _mm256_load_si256(reinterpret_cast<const __m256i*>(double_patterns.of[lanes_]));
     }
 
     V load(const R* p) const { return V(_mm256_maskload_ps(reinterpret_cast<const float*>(p), bits_)); }
@@ -69,7 +81,8 @@ public:
         }
         if (bytes & 4) _mm_store_ss(to, rest);
     }
-    V fma(V a, V b, V c) const { return choose(avx2::fma(a, V(__m256i(b) & bits_), c), c); }
+    // The other lanes of a are +0, so they add -0, which changes nothing.
+    V fma(V a, V b, V c) const { return avx2::fma(a, choose(b, -V{}), c); }
     V choose(V inside, V outside) const { return V(_mm256_blendv_ps(__m256(outside), __m256(inside), __m256(bits_))); }
 
 private:

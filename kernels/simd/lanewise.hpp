@@ -28,7 +28,8 @@ public:
     void store(R* p, V v) const {
         each_lane([&](int i) { p[i] = v[i]; });
     }
-    V fma(V a, V b, V c) const { return choose(HPC_ISA::fma(a, choose(b, V{}), c), c); }
+    // The other lanes of a are +0, so they add -0, which changes nothing.
+    V fma(V a, V b, V c) const { return HPC_ISA::fma(a, choose(b, -V{}), c); }
     template <class Source>
     V choose(Source inside, V outside) const {
         each_lane([&](int i) { outside[i] = inside[i]; });

@@ -117,6 +117,7 @@ template <class T>
 void add(Index n, const T* x, Strided<T> y) {
     using R = Real<T>;
     if (y.step == 1) return kernels<R>().vectors.axpy(n * parts<T>, 1, as_reals(x), as_reals(y.data));
+#pragma GCC unroll 4
     for (Index i = 0; i < n; ++i) put(y[i], get(y[i]) + get(x[i]));
 }
 

@@ -125,8 +125,17 @@ void multiply_small(const Product<T>& p) {
         copy_to_panels<T>(p.m(), p.k(), p.a.matrix, buffer, args.a_step, 0);
         a = buffer;
     }
-    for (Index i = 0, height = 0; i < p.m(); i += height) {
-        height = next_height(p.m() - i, blocks<T>().mr, kernel.lanes);
+    const Index mr = blocks<T>().mr;
+    Index i = 0;
+    if (p.m() >= 4 * mr && p.n() <= blocks<T>().nr) {
+        // With one tile to a panel, a single call takes all but the last two panels.
+        args.repeats = p.m() / mr - 1;
+        args.a_next = args.c_next = mr;
+        tile_for<T>(mr, p.n())(args, a, p.b.matrix.data, p.c.data, mr, nullptr);
+        i = args.repeats * std::exchange(args.a_next, 0);
+    }
+    for (Index height = 0; i < p.m(); i += height) {
+        height = next_height(p.m() - i, mr, kernel.lanes);
         const Index widest = kernel.cols[kernel.vectors_for(height) - 1];
         for (Index j = 0, width = 0; j < p.n(); j += args.repeats * width) {
             width = next_width(p.n() - j, widest);

@@ -58,12 +58,22 @@ private:
                    : 0;
     }
 
-    // With one tile to a panel, a single call takes all but the last two panels. Returns the rows that it took.
+    // One call takes many tiles down the same columns, for all but the last two panels. Returns the rows that it took.
     Index run_down(Index top) {
         const Index count = (block_.rows.end - top) / plan_.mr - 2;
-        if (count < 2 || block_.cols.size() > plan_.nr || plan_.pack_a || plan_.prefetch || !tiles_.can_repeat())
-            return 0;
-        tiles_.multiply_run(source_, b_, {top, top + plan_.mr}, block_.cols, nullptr, count, plan_.mr, 0);
+        if (count < 2 || plan_.pack_a || !tiles_.can_repeat()) return 0;
+        const Range cols = block_.cols;
+        if (!plan_.downwards && (cols.size() > plan_.nr || plan_.prefetch)) return 0;
+        // These rows of A stay in L1 for the other columns.
+        const Index in_level1 = dispatch.caches.level1 / 2 / (block_.depth.size() * plan_.mr * Index{sizeof(T)});
+        for (const Range panels : Steps({0, count}, cols.size() > plan_.nr ? max(in_level1, 1) : count)) {
+            const Index first = top + panels.begin * plan_.mr;
+            for (Index j = cols.begin, width = 0; j < cols.end; j += width) {
+                width = next_width(cols.end - j, plan_.nr);
+                tiles_.multiply_run(source_, b_, {first, first + plan_.mr}, {j, j + width}, nullptr, panels.size(),
+                                    plan_.mr, 0);
+            }
+        }
         return count * plan_.mr;
     }
 

@@ -76,6 +76,20 @@ Route cheapest_direction(const Product<T>& p) {
     return along_m <= std::min(along_n, along_k) ? Route::panels : along_n < along_k ? Route::transposed : Route::dots;
 }
 
+template <class T>
+bool has_short_tiles() {
+    return blocks<T>().mr * Index{sizeof(T)} <= cache_line;
+}
+
+// A short panel of a shallow product has too little work to repay its set-up, unless it is wide.
+template <class T>
+bool suits_walking_down(const Product<T>& p, const Plan& plan) {
+    constexpr Index deepest = 16, least_panels = 12;
+    return has_short_tiles<T>() && p.k() <= deepest && p.n() <= dispatch.tuning.costs.pack_a_cols &&
+           p.m() >= least_panels * plan.mr && !plan.pack_a && p.a.form == Form::general && p.b.form == Form::general &&
+           p.band.is_whole();
+}
+
 // A tile's closing arithmetic and its unaligned stores outweigh a k of a few, above all a complex one. But a tile
 // loads each vector of A once for all of its columns, and has no set-up for each.
 template <class T>
@@ -86,9 +100,12 @@ bool suits_columns(const Product<T>& p, const Plan& plan, Index footprint) {
     const bool is_in_level2 = footprint <= dispatch.caches.level2;
     // A triangle gains sooner, since the tiles on its diagonal pass through a copy.
     if (is_in_level2 && !p.band.is_whole()) return is_complex<T> || p.k() <= 2 || vectors <= 8;
-    if (is_in_level2 && is_complex<T>) return vectors >= 4;
-    return p.n() > plan.nr && vectors >= 16 &&
-           p.k() <= (is_in_level2 ? 2 : parts<T>)&&footprint <= parts<T> * dispatch.tuning.costs.near_bytes;
+    if (is_in_level2 && is_complex<T>) return vectors >= (has_short_tiles<T>() ? 6 * p.k() - 2 : 4);
+    // Short tiles cost more for each element of C, so columns stay ahead of them to twice the depth.
+    const Index deepest = (is_in_level2 ? 2 : parts<T>)*(has_short_tiles<T>() && vectors >= 32 ? 2 : 1);
+    return p.n() > plan.nr && vectors >= 16 && p.k() <= deepest &&
+           footprint <= parts<T> * dispatch.tuning.costs.near_bytes &&
+           (is_in_level2 || !suits_walking_down(p, plan) || p.k() <= parts<T>);
 }
 
 template <class T>
@@ -222,6 +239,10 @@ Plan plan_for(const Product<T>& p) {
         plan.pack_a = false;
         if (!small) stream(p.n(), p.m());
         plan.kc = even_step(p.k(), plan.kc);
+    } else if (suits_walking_down(p, plan)) {
+        plan.downwards = true;
+        plan.prefetch = false;
+        take_panels(p, plan);
     } else if (small) {
         constexpr Index least_side_to_copy = 40;
         plan.pack_a = plan.pack_a || (min(p.n(), p.k()) >= least_side_to_copy && a_collides(p));

@@ -22,6 +22,7 @@ struct Plan {
     Index mr, nr, kc, mc, nc;
     Index depth_chunks;  // k is cut into this many parts, whose products are added at the end
     Index cycles;
+    bool downwards = false;  // whether panels are walked a few columns at a time
 };
 
 template <class T>

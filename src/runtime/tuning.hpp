@@ -30,7 +30,7 @@ struct Costs {
     int colliding_bytes;
     // Up to this size, data is near enough for the hardware alone to prefetch the C of a shallow product.
     int near_bytes;
-    // Whether level 2 prefetches columns where they straddle cache lines in L2, or come from memory.
+    // From 1, level 2 prefetches columns that straddle cache lines in L2, and symv's from memory. From 2, all of those.
     int column_prefetch;
     // A matrix is fetched from memory in the order of its addresses, if its columns are no longer than this.
     int ordered_column_bytes;
