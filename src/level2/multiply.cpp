@@ -66,7 +66,7 @@ Fetch fetch_for(const MatrixVector<T>& p, Index elements, bool is_mirrored = fal
         p.a.step * p.cols.size() < elements + elements / 4)
         return Fetch::in_order;
     const bool straddles = p.a.growth != 0 || step_bytes % cache_line != 0;
-    const int level = is_far && !is_mirrored ? 2 : 1;
+    const int level = is_far && is_mirrored ? 1 : 2;
     const bool pays = is_far || (straddles && bytes <= dispatch.caches.level2);
     return pays && costs.column_prefetch >= level ? Fetch::next_group : Fetch::nothing;
 }
@@ -118,19 +118,21 @@ template <class T>
     multiply_mirrored_narrow(p);
 }
 
-// One contiguous row is a vector.
+// One contiguous row or column is a vector.
 template <class T>
-[[gnu::noinline]] void multiply_one_row(const MatrixVector<T>& p) {
-    const Index n = p.cols.size();
-    const Strided<const T> row{p.a.column(p.cols.begin) + p.rows.begin, 1};
-    if (p.transpose) {
-        const T factor = scaled(p.alpha, p.x[p.rows.begin]);
+[[gnu::noinline]] void multiply_vector(const MatrixVector<T>& p) {
+    const Range outputs = p.transpose ? p.cols : p.rows;
+    const Range terms = p.transpose ? p.rows : p.cols;
+    const Strided<const T> a{p.a.column(p.cols.begin) + p.rows.begin, 1};
+    if (terms.size() == 1) {
+        const T factor = scaled(p.alpha, p.x[terms.begin]);
         // An axpy does nothing for a factor of zero, but here a NaN in A must show.
-        if (factor == T(0)) return sweep(p, {false, true}, p.rows, p.cols);
-        return (p.conjugate ? level1::axpy_conjugated<T> : level1::axpy<T>)(n, factor, row, p.y.from(p.cols.begin));
+        if (factor == T(0)) return sweep(p, {!p.transpose, p.transpose}, p.rows, p.cols);
+        return (p.conjugate ? level1::axpy_conjugated<T> : level1::axpy<T>)(outputs.size(), factor, a,
+                                                                            p.y.from(outputs.begin));
     }
-    const T sum = (p.conjugate ? level1::dot<true, T> : level1::dot<false, T>)(n, row, p.x.from(p.cols.begin));
-    p.y[p.rows.begin] = p.y[p.rows.begin] + scaled(p.alpha, sum);
+    const T sum = (p.conjugate ? level1::dot<true, T> : level1::dot<false, T>)(terms.size(), a, p.x.from(terms.begin));
+    p.y[outputs.begin] = p.y[outputs.begin] + scaled(p.alpha, sum);
 }
 
 // Calls part(product, i, chunks) for chunks that add to the outputs reach(i, chunks) of y. Each but the first has a y
@@ -195,7 +197,9 @@ template <class T>
 
 template <class T>
 void multiply(const MatrixVector<T>& p) {
-    if (p.rows.size() == 1 && p.a.step == 1 && p.a.band.is_whole() && !p.cols.empty()) return multiply_one_row(p);
+    const bool is_vector =
+        p.cols.size() == 1 ? !p.rows.empty() : p.rows.size() == 1 && p.a.step == 1 && !p.cols.empty();
+    if (is_vector && p.a.band.is_whole()) return multiply_vector(p);
     Directions go{!p.transpose, p.transpose, has_few_rows(p)};
     if (suits_diagonals<T>(p.a.band, min(p.rows.size(), p.cols.size()))) return multiply_by_diagonals(p);
     const Index elements = elements_in(p.a.band, p.rows, p.cols);
