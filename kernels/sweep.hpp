@@ -75,6 +75,17 @@ void sweep_group(const Sweep<T>& sweep, Index first, bool padded) {
         }
         visit(i, live, [&](int) { return live; });
     };
+    // Each vector of y is one long chain of multiply-adds, which fills the scheduler unless others run beside it.
+    constexpr int abreast = 4;
+    const auto visit_abreast = [&](Index i) {
+        V y_vectors[abreast];
+        unroll<abreast>([&](Index v) { y_vectors[v] = load(y + i + v * lanes<T>); });
+        unroll<Width * abreast>([&](int turn) {
+            const Index j = turn / abreast, v = turn % abreast;
+            y_vectors[v] = factors[j].times_plus(load(columns[j] + i + v * lanes<T>), y_vectors[v]);
+        });
+        unroll<abreast>([&](Index v) { store(y + i + v * lanes<T>, y_vectors[v]); });
+    };
     const Index start =
         Kind.scatter && padded ? span.begin - misalignment(y + span.begin) : first_vector(columns[0], span);
     if constexpr (Kind.ragged) {
@@ -87,6 +98,14 @@ void sweep_group(const Sweep<T>& sweep, Index first, bool padded) {
             visit(i, SomeLanes<T>(live), lanes_of_columns<T, Width>(band, first, i, live));
             i += lanes<T>;
         }
+    } else if (!Kind.gather && Width * parts<T> >= 8 && sweep.fetch == Fetch::nothing) {
+        Index i = start;
+        if (i < span.begin) {
+            visit_alike(i, SomeLanes<T>(span.begin - i, span.end - i));
+            i += lanes<T>;
+        }
+        for (; i + abreast * lanes<T> <= span.end; i += abreast * lanes<T>) visit_abreast(i);
+        for_vectors<T>({i, span.end}, i, visit_alike);
     } else {
         for_vectors<T>(span, start, visit_alike);
     }

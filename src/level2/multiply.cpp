@@ -34,16 +34,26 @@ void scatter_few_rows(Sweep<T>& sweep) {
     }
 }
 
+// A sweep masks the end of every group of columns, and waits for the last group's y. While the matrix is near, a few
+// passes along it cost less, the more so if vectors are narrow.
+template <class T>
+Index passes_for_few_rows(Index rows, Index cols) {
+    constexpr Index least_cols = 12, narrow_bytes = 32;
+    const Index lanes = kernels<T>().products.lanes;
+    const Index bytes = rows * cols * Index{sizeof(T)};
+    if (cols < least_cols) return 1;
+    if (lanes * Index{sizeof(T)} > narrow_bytes)
+        return (rows & (lanes - 1)) != 0 && bytes <= dispatch.caches.level1 ? 3 : 1;
+    return bytes > (is_complex<T> ? dispatch.caches.level2 / 2 : dispatch.caches.level1) ? 1 : is_complex<T> ? 6 : 4;
+}
+
 template <class T>
 bool has_few_rows(const MatrixVector<T>& p) {
     constexpr Index least_cols = 8;
     const ProductKernels<T>& tiles = kernels<T>().products;
-    // A sweep masks the end of every group of columns. While the matrix is in L1, a few passes along it cost less.
-    const bool is_ragged = (p.rows.size() & (tiles.lanes - 1)) != 0 && p.cols.size() >= 2 * least_cols;
-    const Index passes =
-        is_ragged && p.rows.size() * p.cols.size() * Index{sizeof(T)} <= dispatch.caches.level1 ? 3 : 1;
     const bool fits = p.transpose ? p.rows.size() <= tiles.lanes || has_dense_rows(p.a, p.rows.size())
-                                  : p.rows.size() <= passes * tiles.vectors * tiles.lanes;
+                                  : p.rows.size() <= passes_for_few_rows<T>(p.rows.size(), p.cols.size()) *
+                                                         tiles.vectors * tiles.lanes;
     return fits && p.cols.size() >= (p.transpose ? least_cols : 3) && p.a.band.is_whole() && !p.rows.empty();
 }
 
