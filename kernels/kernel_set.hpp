@@ -134,7 +134,7 @@ struct TriangleKernels {
     // The tiles read their earlier columns from `known`, which may be X itself. Otherwise it has room for whole
     // vectors, and a product needs a copy of X there.
     using Strip = void (*)(const TriangleArgs<T>& args, Strided<T> x, Strided<T> known, Index rows);
-    int strip_rows;                                             // the most that one call takes
+    int strip_rows;                                             // a call takes up to this many, or a multiple in place
     Strip multiply[max_tile_vectors], solve[max_tile_vectors];  // by vectors - 1
 };
 

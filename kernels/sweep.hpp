@@ -1,6 +1,8 @@
 // Matrix-vector products. Any storage is a set of column segments, and several columns are swept at once.
 #pragma once
 
+#include <memory>
+
 #include "kernels/vector.hpp"
 
 namespace hpc::HPC_ISA {
@@ -14,6 +16,7 @@ Index first_vector(const T* column, Range span) {
 struct SweepKind {
     bool scatter, gather;
     bool ragged = true;  // the columns' segments may differ, so each may need a mask of its own
+    bool inner = false;  // they are whole segments of a band, at least a vector away from the ends of x and y
 };
 
 // Which of the `live` lanes of the vector at row i each of the columns [first, first + Width) holds. Each column's
@@ -24,13 +27,36 @@ auto lanes_of_columns(Band band, Index first, Index i, unsigned live) {
     return [=](int j) { return SomeLanes<T>(live & of_last >> (Width - 1 - j) * parts<T>); };
 }
 
+// The lanes that a band holds of the vector at row i of column j, which depend only on i - j.
+template <class T, int Width>
+class BandMasks {
+public:
+    static constexpr Index most_diagonals = min(48, 8 * lanes<T>);
+
+    explicit BandMasks(Band band) : top_(-band.above - lanes<T> - Width) {
+        for (Index d = top_; d < band.below + Width; ++d)
+            std::construct_at(&slots_[d - top_].live, -band.above - d, band.below + 1 - d);
+    }
+    const SomeLanes<T>& at(Index i, Index j) const { return slots_[i - j - top_].live; }
+
+private:
+    union Slot {
+        Slot() {}
+        SomeLanes<T> live;
+    };
+    Index top_;
+    Slot slots_[most_diagonals + lanes<T> + 2 * Width];
+};
+
 // Sweeps the columns [first, first + Width). If y is `padded`, it is accessed in whole, aligned vectors.
 template <class T, int Width, SweepKind Kind>
-void sweep_group(const Sweep<T>& sweep, Index first, bool padded) {
+void sweep_group(const Sweep<T>& sweep, Index first, bool padded, const BandMasks<T, Width>* masks = nullptr) {
     using V = Vec<T>;
     const Band band = sweep.a.band;
     const Range cols{first, first + Width};
-    const Range span = Kind.ragged ? band.rows_of(cols).within(sweep.rows) : sweep.rows;
+    const Range span = Kind.inner    ? band.rows_of(cols)
+                       : Kind.ragged ? band.rows_of(cols).within(sweep.rows)
+                                     : sweep.rows;
     const Range common = Kind.ragged ? band.common_rows(cols).within(span) : span;
     if (span.empty()) return;
 
@@ -51,7 +77,7 @@ void sweep_group(const Sweep<T>& sweep, Index first, bool padded) {
     constexpr Index fetch_distance = 4096 / sizeof(T);
     const T* later = columns[0] + span.begin + max(fetch_distance, Width * step);
     const auto visit = [&](Index i, auto live, auto lanes_of_column) {
-        if (Width > 2 && sweep.fetch == Fetch::in_order) {
+        if (Width > 2 && !Kind.inner && sweep.fetch == Fetch::in_order) {
 #pragma GCC unroll 8
             for (int j = 0; j < Width * lanes<T>; j += cache_line / sizeof(T)) prefetch<Cache::level2>(later + j);
             later += Width * lanes<T>;
@@ -59,7 +85,7 @@ void sweep_group(const Sweep<T>& sweep, Index first, bool padded) {
         V y_vector = !Kind.scatter ? V{} : padded ? load(y + i) : live.load(y + i);
         const V x_vector = Kind.gather ? live.load(x + i) : V{};
         unroll<Width>([&](int j) {
-            const auto own = lanes_of_column(j);
+            const auto& own = lanes_of_column(j);
             const V a_vector = own.load(columns[j] + i);
             if (Kind.scatter) y_vector = factors[j].times_plus(a_vector, y_vector, own);
             if (Kind.gather) sums[j].add(a_vector, x_vector, own);
@@ -88,7 +114,11 @@ void sweep_group(const Sweep<T>& sweep, Index first, bool padded) {
     };
     const Index start =
         Kind.scatter && padded ? span.begin - misalignment(y + span.begin) : first_vector(columns[0], span);
-    if constexpr (Kind.ragged) {
+    if constexpr (Kind.inner) {
+        for (Index i = Kind.scatter ? start : span.begin; i < span.end; i += lanes<T>)
+            visit(
+                i, AllLanes<T>{}, [&](int j) -> const auto& { return masks->at(i, first + j); });
+    } else if constexpr (Kind.ragged) {
         for (Index i = start; i < span.end;) {
             if (i >= common.begin && i + lanes<T> <= common.end) {
                 for (; i + lanes<T> <= common.end; i += lanes<T>) visit_alike(i, AllLanes<T>{});
@@ -98,7 +128,7 @@ void sweep_group(const Sweep<T>& sweep, Index first, bool padded) {
             visit(i, SomeLanes<T>(live), lanes_of_columns<T, Width>(band, first, i, live));
             i += lanes<T>;
         }
-    } else if (!Kind.gather && Width * parts<T> >= 8 && sweep.fetch == Fetch::nothing) {
+    } else if (!Kind.gather && Width * parts<T> >= 8 && has_fma && sweep.fetch == Fetch::nothing) {
         Index i = start;
         if (i < span.begin) {
             visit_alike(i, SomeLanes<T>(span.begin - i, span.end - i));
@@ -133,6 +163,33 @@ HPC_KERNEL void sweep_from(const Sweep<T>& __restrict sweep, Index first, bool p
 template <class T, SweepKind Kind>
 inline constexpr int sweep_width = (Kind.scatter && Kind.gather && vector_registers < 32 ? 4 : 8) / parts<T>;
 
+template <class T, int Width, SweepKind Kind>
+HPC_KERNEL void sweep_inner_band(const Sweep<T>& __restrict sweep, Range cols) {
+    const BandMasks<T, Width> masks(sweep.a.band);
+    for (Index first = cols.begin; first < cols.end; first += Width)
+        sweep_group<T, Width, SweepKind{Kind.scatter, Kind.gather, false, true}>(sweep, first, true, &masks);
+}
+
+// Every vector of a narrow band is masked. AVX2 takes long to make a mask, so the inner columns share a table of them.
+template <class T, int Width, SweepKind Kind>
+void sweep_narrow_band(const Sweep<T>& sweep, bool padded) {
+    const Band band = sweep.a.band;
+    Index first = sweep.cols.begin;
+    if constexpr (vector_bytes == 32) {
+        Range inner =
+            sweep.cols.within({sweep.rows.begin + band.above + lanes<T>, sweep.rows.end - band.below - lanes<T>});
+        if (band.below + band.above < BandMasks<T, Width>::most_diagonals && sweep.a.growth == 0 &&
+            inner.size() >= 3 * Width) {
+            Sweep<T> head = sweep;
+            head.cols.end = inner.begin = first + round_up(inner.begin - first, Width);
+            first = inner.end -= inner.size() % Width;
+            sweep_from<T, Width, Kind>(head, head.cols.begin, padded);
+            sweep_inner_band<T, Width, Kind>(sweep, inner);
+        }
+    }
+    sweep_from<T, Width, Kind>(sweep, first, padded);
+}
+
 template <class T, SweepKind Kind>
 void sweep_window(const Sweep<T>& sweep, bool padded) {
     if constexpr (Kind.scatter != Kind.gather) {
@@ -143,7 +200,7 @@ void sweep_window(const Sweep<T>& sweep, bool padded) {
     // A group that is wider than a vector needs masks in more of them, which is most of a narrow band.
     constexpr int narrow_width = int(min(sweep_width<T, Kind>, lanes<T>));
     if (sweep.a.band.below + sweep.a.band.above < 16 * lanes<T>)
-        return sweep_from<T, narrow_width, Kind>(sweep, sweep.cols.begin, padded);
+        return sweep_narrow_band<T, narrow_width, Kind>(sweep, padded);
     sweep_from<T, sweep_width<T, Kind>, Kind>(sweep, sweep.cols.begin, padded);
 }
 

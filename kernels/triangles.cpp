@@ -63,7 +63,7 @@ HPC_KERNEL void triangle_tile(const TriangleArgs<T>& args, Index first, Strided<
 // A solve needs the earlier columns finished, and a product needs them untouched. The narrow tile comes first, where
 // it has no k loop to run.
 template <class T, int Vectors, bool Solve>
-HPC_KERNEL void strip(const TriangleArgs<T>& args, Strided<T> x, Strided<T> known, Index rows) {
+void strip(const TriangleArgs<T>& args, Strided<T> x, Strided<T> known, Index rows) {
     constexpr int cols = strip_tile_cols<T>;
     const Index narrow = args.order % cols;
     const auto narrow_tile = [&] {
@@ -77,14 +77,21 @@ HPC_KERNEL void strip(const TriangleArgs<T>& args, Strided<T> x, Strided<T> know
     if (!Solve) narrow_tile();
 }
 
+template <class T, int Vectors, bool Solve>
+HPC_KERNEL void strips(const TriangleArgs<T>& args, Strided<T> x, Strided<T> known, Index rows) {
+    constexpr Index height = Index{Vectors} * lanes<T>;
+    for (Index top = 0; top < rows; top += height)
+        strip<T, Vectors, Solve>(args, {x.data + top, x.step}, {known.data + top, known.step}, min(height, rows - top));
+}
+
 }  // namespace
 
 constinit const PerPrecision<TriangleKernels> triangle_kernels =
     PerPrecision<TriangleKernels>{}.each([]<class T>(T, TriangleKernels<T>& table) {
         table.strip_rows = tallest_strip * lanes<T>;
         unroll<tallest_strip>([&]<int V>(std::integral_constant<int, V>) {
-            table.multiply[V] = strip<T, V + 1, false>;
-            table.solve[V] = strip<T, V + 1, true>;
+            table.multiply[V] = strips<T, V + 1, false>;
+            table.solve[V] = strips<T, V + 1, true>;
         });
     });
 

@@ -255,7 +255,7 @@ public:
         else return x * by_[0];
     }
     template <class Lanes = AllLanes<T>>
-    V times_plus(V x, V y, Lanes live = {}) const {
+    V times_plus(V x, V y, const Lanes& live = {}) const {
         y = live.fma(x, by_[0], y);
         if constexpr (is_complex<T>) y = live.fma(exchange<1>(x), by_[1], y);
         return y;
@@ -278,7 +278,7 @@ struct ProductSum {
     V terms[parts<T>] = {};
 
     template <class Lanes = AllLanes<T>>
-    void add(V a, V x, Lanes live = {}) {
+    void add(V a, V x, const Lanes& live = {}) {
         terms[0] = live.fma(a, x, terms[0]);
         if constexpr (is_complex<T>) terms[1] = live.fma(a, exchange<1>(x), terms[1]);
     }

@@ -29,16 +29,18 @@ template <class T>
     const Index lanes = kernel.products.lanes;
     const auto* strips = apply == Apply::inverse ? kernel.triangles.solve : kernel.triangles.multiply;
     alignas(cache_line) T staged[3 * cache_line / sizeof(T) * max_block_order];
+    const bool transposes = !x.is_column_major();
+    const bool in_place = !transposes && x.cols <= widest_in_place;
+    const Index tallest = kernel.triangles.strip_rows;
     for (Index top = 0, height = 0; top < x.rows; top += height) {
-        height = next_height(x.rows - top, kernel.triangles.strip_rows, lanes);
+        height = next_height(x.rows - top, tallest, lanes);
         const Index vectors = kernel.products.vectors_for(height);
+        if (in_place && x.rows - top >= 3 * tallest) height = (x.rows / tallest - 1) * tallest;
         const auto columns = [&](Matrix<T> strip) {
             return (reversed ? strip.reversed().rows_in({height - 1, height}) : strip).row(0);
         };
         const Matrix<T> source = x.rows_in({top, top + height});
         const Matrix<T> copy = column_major(staged, height, x.cols, vectors * lanes);
-        const bool transposes = !x.is_column_major();
-        const bool in_place = !transposes && x.cols <= widest_in_place;
         if (transposes || (!in_place && apply != Apply::inverse)) copy_block<T>(source, copy);
         strips[vectors - 1](args, columns(transposes ? copy : source), columns(in_place ? source : copy), height);
         if (transposes) copy_block<T>(copy, source);
@@ -78,6 +80,11 @@ template <class T>
         const T entry = conj(upper(j, j), a.conjugate);
         if (apply == Apply::inverse && !has_reciprocal(entry)) return apply_by_rows(apply, alpha, a, x);
         diagonal[j] = apply == Apply::inverse ? divide(T(1), entry) : entry;
+    }
+    if (n == 1 && x.is_column_major()) {
+        level1::apply_beta(x.rows, alpha, x.column(0));
+        if (!a.unit) level1::scale<T>(x.rows, diagonal[0], x.column(0), x.column(0));
+        return;
     }
     const TriangleArgs<T> args{n, upper, a.unit ? nullptr : diagonal, a.conjugate, alpha};
     static constexpr void (*in_scalars[])(Apply, const TriangleArgs<T>&, Matrix<T>) = {
