@@ -121,7 +121,7 @@ const Cost costs[] = {
      {"dgemm NT 500 500 16", "dgemm NT 1000 1000 16", "dgemm NT 1500 1500 16"}},
     {"column_prefetch",
      &Costs::column_prefetch,
-     {0, 1, 2},
+     {0, 1},
      {"dgemv N 250 250", "sgemv T 401 401", "dtrsv LNN 330", "dsymv U 3500", "dgemv N 3500", "dgemv T 3500"}},
     {"ordered_column_bytes",
      &Costs::ordered_column_bytes,

@@ -66,7 +66,7 @@ bool is_too_small_to_sweep(const MatrixVector<T>& p, Index elements) {
 
 // Some prefetchers serve one stream from memory much faster than a stream for each column.
 template <class T>
-Fetch fetch_for(const MatrixVector<T>& p, Index elements, bool is_mirrored = false) {
+Fetch fetch_for(const MatrixVector<T>& p, Index elements) {
     const Costs& costs = dispatch.tuning.costs;
     const Index bytes = elements * Index{sizeof(T)};
     if (bytes <= 2 * dispatch.caches.level1) return Fetch::nothing;
@@ -76,9 +76,8 @@ Fetch fetch_for(const MatrixVector<T>& p, Index elements, bool is_mirrored = fal
         p.a.step * p.cols.size() < elements + elements / 4)
         return Fetch::in_order;
     const bool straddles = p.a.growth != 0 || step_bytes % cache_line != 0;
-    const int level = is_far && is_mirrored ? 1 : 2;
     const bool pays = is_far || (straddles && bytes <= dispatch.caches.level2);
-    return pays && costs.column_prefetch >= level ? Fetch::next_group : Fetch::nothing;
+    return pays && costs.column_prefetch != 0 ? Fetch::next_group : Fetch::nothing;
 }
 
 template <class T>
@@ -241,7 +240,7 @@ void multiply_mirrored(const MatrixVector<T>& p) {
     const auto reach = [=, all = p.rows](Index i, Index count) { return band.rows_of(cols_of(i, count)).within(all); };
     const Index n = p.rows.size();
     const Index elements = elements_in(band, p.rows, p.cols);
-    const Directions go{.scatter = true, .gather = true, .fetch = fetch_for(p, elements, true)};
+    const Directions go{.scatter = true, .gather = true, .fetch = fetch_for(p, elements)};
     const auto part = [band, cols_of, go](const MatrixVector<T>& own, Index i, Index count) {
         const Range cols = cols_of(i, count);
         sweep(own, go, band.rows_of(cols).within(own.rows), cols);

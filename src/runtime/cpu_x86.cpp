@@ -60,6 +60,9 @@ const char* intel_microarchitecture(unsigned family, unsigned model) {
             if (family == 6 && model == candidate) return true;
         return false;
     };
+    // A hypervisor may give an older model's number, and only these servers have tile registers.
+    constexpr unsigned amx_tile = 1 << 24;
+    if (has_all(cpuid(7).edx, amx_tile)) return "Sapphire Rapids";
     if (among({0x3c, 0x3f, 0x45, 0x46, 0x3d, 0x47, 0x4f, 0x56, 0x4e, 0x5e, 0x8e, 0x9e, 0xa5, 0xa6})) return "Haswell";
     if (among({0x55})) return "Skylake-X";
     if (among({0x6a, 0x6c, 0x7d, 0x7e, 0x8c, 0x8d, 0xa7})) return "Ice Lake";

@@ -30,7 +30,7 @@ struct Costs {
     int colliding_bytes;
     // Up to this size, data is near enough for the hardware alone to prefetch the C of a shallow product.
     int near_bytes;
-    // From 1, symv prefetches its columns from memory. From 2 all of level 2 does, and where they straddle lines in L2.
+    // Whether level 2 prefetches columns where they straddle cache lines in L2, or come from memory.
     int column_prefetch;
     // A matrix is fetched from memory in the order of its addresses, if its columns are no longer than this.
     int ordered_column_bytes;
