@@ -74,6 +74,10 @@ add_kernel_set(portable)
 # Each lane of a mask is a branch here. GCC would copy code for each combination of them, and pad before every target.
 target_compile_options(hpcblas_portable PRIVATE
                        "$<$<CXX_COMPILER_ID:GNU>:-fno-thread-jumps;-fno-align-jumps;-freorder-blocks-algorithm=simple>")
+if(cpu STREQUAL x86)
+  # The CPUs that need the padding above have AVX2.
+  target_compile_options(hpcblas_portable PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wa,-malign-branch-boundary=0>)
+endif()
 
 include(${CMAKE_CURRENT_LIST_DIR}/Lapack.cmake)
 find_package(Python3 3.8 REQUIRED COMPONENTS Interpreter)
@@ -114,7 +118,8 @@ set_target_properties(hpcblas PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 
                       LINK_DEPENDS ${generated}/exports.map)
 target_link_libraries(hpcblas PRIVATE m ${CMAKE_DL_LIBS})
 set(strict_linking LINKER:--as-needed,-z,defs,-z,nodelete,-z,now,-z,noexecstack)
-target_link_options(hpcblas PRIVATE -pthread LINKER:--version-script=${generated}/exports.map ${strict_linking})
+target_link_options(hpcblas PRIVATE -pthread LINKER:--version-script=${generated}/exports.map ${strict_linking}
+                    LINKER:--gc-sections)
 # The names of its inner functions would add a fifth to the file. RelWithDebInfo keeps them.
 target_link_options(hpcblas PRIVATE $<$<CONFIG:Release>:-s>)
 

@@ -136,6 +136,8 @@ struct TriangleKernels {
     using Strip = void (*)(const TriangleArgs<T>& args, Strided<T> x, Strided<T> known, Index rows);
     int strip_rows;                                             // a call takes up to this many, or a multiple in place
     Strip multiply[max_tile_vectors], solve[max_tile_vectors];  // by vectors - 1
+    // For contiguous rows that each fit in a vector, and are in reverse if `reversed`. Null if complex, or no faster.
+    void (*multiply_short_rows)(const TriangleArgs<T>& args, bool reversed, Strided<T> rows, Index count);
 };
 
 // ---- Level 2

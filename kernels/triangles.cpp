@@ -84,11 +84,46 @@ HPC_KERNEL void strips(const TriangleArgs<T>& args, Strided<T> x, Strided<T> kno
         strip<T, Vectors, Solve>(args, {x.data + top, x.step}, {known.data + top, known.step}, min(height, rows - top));
 }
 
+// Here the vectors run along the other side of X: each row becomes a sum of rows of U. The last comes first, so that no
+// load falls within an earlier masked store.
+template <class R>
+HPC_KERNEL void multiply_short_rows(const TriangleArgs<R>& args, bool reversed, Strided<R> x, Index count) {
+    const Index n = args.order;
+    const auto place = [&](Index i) { return reversed ? n - 1 - i : i; };
+    alignas(vector_bytes) R u[lanes<R>][lanes<R>];
+    unsigned held[lanes<R>];
+    for (Index i = 0; i < n; ++i) {
+        R* const row = u[place(i)];
+        store(row, Vec<R>{});
+        row[place(i)] = args.diagonal != nullptr ? args.diagonal[i] : 1;
+        for (Index j = i + 1; j < n; ++j) row[place(j)] = args.u(i, j);
+        held[place(i)] = reversed ? SomeLanes<R>::bits(0, n - i) : SomeLanes<R>::bits(i, n);
+    }
+    const SomeLanes<R> all(0, n);
+    const Vec<R> alpha = all.choose(broadcast(args.alpha), Vec<R>{});
+    const auto finish = [&]<int Rows>(std::integral_constant<int, Rows>) {
+        for (; count >= Rows; count -= Rows) {
+            R* const last = &x[count - 1];
+            Vec<R> sums[Rows];
+            unroll<Rows>([&](int r) { sums[r] = -Vec<R>{}; });
+            for (Index i = 0; i < n; ++i) {
+                const SomeLanes<R> live(held[i]);
+                const Vec<R> row = load(u[i]);
+                unroll<Rows>([&](int r) { sums[r] = live.fma(row, broadcast(last[i - r * x.step]), sums[r]); });
+            }
+            unroll<Rows>([&](int r) { all.store(last - r * x.step, sums[r] * alpha); });
+        }
+    };
+    finish(std::integral_constant<int, 6>{});
+    finish(std::integral_constant<int, 1>{});
+}
+
 }  // namespace
 
 constinit const PerPrecision<TriangleKernels> triangle_kernels =
     PerPrecision<TriangleKernels>{}.each([]<class T>(T, TriangleKernels<T>& table) {
         table.strip_rows = tallest_strip * lanes<T>;
+        if constexpr (!is_complex<T> && lanes<T> >= 4 && has_fma) table.multiply_short_rows = multiply_short_rows<T>;
         unroll<tallest_strip>([&]<int V>(std::integral_constant<int, V>) {
             table.multiply[V] = strips<T, V + 1, false>;
             table.solve[V] = strips<T, V + 1, true>;

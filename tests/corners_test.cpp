@@ -10,9 +10,11 @@
 #include <cmath>
 #include <complex>
 #include <limits>
+#include <numeric>
 #include <vector>
 
 #include "tests/support/guarded.hpp"
+#include "tests/support/tuned.hpp"
 
 // ilp64.h declares only LU and Cholesky.
 extern "C" void dsyevr_64_(const char* job, ...);
@@ -240,6 +242,43 @@ TEST(Corners, AnIncrementOfZeroIsNeverSplitAmongThreads) {
     double total = 0;
     cblas_daxpy(int(ones.size()), 1, ones.data(), 1, &total, 0);
     EXPECT_EQ(total, double(ones.size()));
+}
+
+TEST(Corners, AnInfinityUnderASmallTriangleReachesOnlyItsOwnRows) {
+    constexpr int cols = 41;
+    for (int order = 2; order <= 9; ++order) {
+        for (const auto half : {CblasLower, CblasUpper}) {
+            const Doubles ones(std::size_t(order) * order, 1);
+            Doubles b, expected;
+            for (int j = 0; j < cols; ++j) {
+                for (int i = 0; i < order; ++i) {
+                    const int place = j % order;
+                    const int terms = half == CblasLower ? i + 1 : order - i;
+                    b.push_back(i == place ? inf : 1);
+                    expected.push_back((half == CblasLower ? i >= place : i <= place) ? inf : 2 * terms);
+                }
+            }
+            std::feclearexcept(FE_ALL_EXCEPT);
+            cblas_dtrmm(CblasColMajor, CblasLeft, half, CblasNoTrans, CblasNonUnit, order, cols, 2, ones.data(), order,
+                        b.data(), order);
+            EXPECT_EQ(std::fetestexcept(alarms), 0) << order;
+            EXPECT_EQ(b, expected) << order;
+        }
+    }
+}
+
+TEST(Corners, ColumnsThatAdvanceByTurnsAreEachUpdatedOnce) {
+    const Retuned tuning(2);
+    Retuned::shrink_the_machine();
+    for (const auto& [m, n] : {std::pair{1501, 3}, {700, 21}}) {
+        Doubles x(m), y(n), a(std::size_t(m) * n, 1), expected;
+        std::iota(x.begin(), x.end(), 1);
+        std::iota(y.begin(), y.end(), 1);
+        for (const double factor : y)
+            for (const double element : x) expected.push_back(1 + element * factor);
+        cblas_dger(CblasColMajor, m, n, 1, x.data(), 1, y.data(), 1, a.data(), m);
+        EXPECT_EQ(a, expected);
+    }
 }
 
 TEST(Corners, OffsetsPassTwoToThe32) {

@@ -182,7 +182,8 @@ TYPED_TEST(Gemm, ByColumnsAtEveryShallowDepth) {
 // Each call of a tile repeats down the columns, over more rows than L1 holds of A.
 TYPED_TEST(Gemm, TallShallowProductsWalkDown) {
     this->use_tile(1);
-    hpc::dispatch.caches.level1 = 8 << 10;
+    // At least twice eight panels of the greater depth.
+    hpc::dispatch.caches.level1 = hpc::max(8 << 10, 256 * this->blocks.mr * sizeof(TypeParam));
     const Index panels = 100;
     for (const Index k : {5, 16}) {
         for (const Index n : {2, this->blocks.nr, this->blocks.nr + 1, 2 * this->blocks.nr + 3}) {

@@ -66,7 +66,7 @@ bool is_too_small_to_sweep(const MatrixVector<T>& p, Index elements) {
 
 // Some prefetchers serve one stream from memory much faster than a stream for each column.
 template <class T>
-Fetch fetch_for(const MatrixVector<T>& p, Index elements) {
+Fetch fetch_for(const MatrixVector<T>& p, Directions go, Index elements) {
     const Costs& costs = dispatch.tuning.costs;
     const Index bytes = elements * Index{sizeof(T)};
     if (bytes <= 2 * dispatch.caches.level1) return Fetch::nothing;
@@ -75,9 +75,14 @@ Fetch fetch_for(const MatrixVector<T>& p, Index elements) {
     if (is_far && p.a.growth == 0 && step_bytes <= costs.ordered_column_bytes &&
         p.a.step * p.cols.size() < elements + elements / 4)
         return Fetch::in_order;
+    // The last group of columns fetches in vain, and in L1 the next group must fit beside this one.
+    constexpr Index group = 8;
+    if (p.cols.size() < 4 * group) return Fetch::nothing;
     const bool straddles = p.a.growth != 0 || step_bytes % cache_line != 0;
-    const bool pays = is_far || (straddles && bytes <= dispatch.caches.level2);
-    return pays && costs.column_prefetch != 0 ? Fetch::next_group : Fetch::nothing;
+    const bool pays = bytes > dispatch.caches.level2 ? costs.prefetch_bytes != 0 && bytes > costs.prefetch_bytes
+                                                     : straddles && 2 * group * step_bytes <= dispatch.caches.level1 &&
+                                                           costs.straddling_prefetch >= (go.scatter ? 2 : 1);
+    return pays ? Fetch::next_group : Fetch::nothing;
 }
 
 template <class T>
@@ -215,7 +220,7 @@ void multiply(const MatrixVector<T>& p) {
     if (!go.few_rows && (is_narrow<T>(p.a.band, p.rows.size()) || is_too_small_to_sweep(p, elements)))
         return multiply_narrow(p);
     const Index cycles = cycles_to_read<T>(elements);
-    go.fetch = fetch_for(p, elements);
+    go.fetch = fetch_for(p, go, elements);
     if (worth_threads(cycles)) multiply_large(p, go, cycles);
     else sweep(p, go, p.rows, p.cols);
 }
@@ -240,7 +245,8 @@ void multiply_mirrored(const MatrixVector<T>& p) {
     const auto reach = [=, all = p.rows](Index i, Index count) { return band.rows_of(cols_of(i, count)).within(all); };
     const Index n = p.rows.size();
     const Index elements = elements_in(band, p.rows, p.cols);
-    const Directions go{.scatter = true, .gather = true, .fetch = fetch_for(p, elements)};
+    Directions go{.scatter = true, .gather = true};
+    go.fetch = fetch_for(p, go, elements);
     const auto part = [band, cols_of, go](const MatrixVector<T>& own, Index i, Index count) {
         const Range cols = cols_of(i, count);
         sweep(own, go, band.rows_of(cols).within(own.rows), cols);

@@ -8,7 +8,8 @@ namespace {
 template <class T>
 HPC_INLINE void run_kernel(const OuterProduct<T>& p, Range rows, Range cols, const T* x_rows, const T* y_rows) {
     // One stream gains from half vectors only well beyond L3, and a triangle's does not.
-    const Index bytes = p.a.band.is_whole() ? p.m * p.n * Index{sizeof(T)} / 4 : 0;
+    const bool is_one_stream = p.a.band.is_whole() && dispatch.tuning.costs.interleaved_bytes == 0;
+    const Index bytes = is_one_stream ? p.m * p.n * Index{sizeof(T)} / 4 : 0;
     kernels_for_streams_of(bytes).of<T>().columns.update[p.mirrored](
         {p.a, rows, cols, {{p.alpha, x_rows, p.y}, {conj(p.alpha), y_rows, p.x}}, p.conjugate_left, p.conjugate_right});
 }
@@ -30,6 +31,18 @@ HPC_INLINE void update_window(const OuterProduct<T>& p, Range rows, Range cols) 
     run_kernel(p, rows, cols, p.x.data + rows.begin, p.y.data + rows.begin);
 }
 
+// Some cores draw more from memory through several streams than through one, so a few columns advance by turns.
+template <class T>
+void update_large_window(const OuterProduct<T>& p, Range rows, Range cols) {
+    constexpr Index streams = 8, piece = 256 / sizeof(T);
+    const Index least_bytes = dispatch.tuning.costs.interleaved_bytes;
+    if (least_bytes == 0 || p.m * p.n * Index{sizeof(T)} < least_bytes || !p.a.band.is_whole() || p.x.step != 1 ||
+        rows.size() < 2 * streams * piece)
+        return update_window(p, rows, cols);
+    for (const Range group : Steps(cols, streams))
+        for (const Range part : Steps(rows, piece)) update_window(p, part, group);
+}
+
 template <class T>
 [[gnu::noinline]] void update_shared(const OuterProduct<T>& p, Index cycles) {
     const Range rows{0, p.m};
@@ -37,8 +50,8 @@ template <class T>
     const Team team(cycles);
     const Index count = team.size();
     team.for_each(count, [p, rows, cols, count](Index i) {
-        if (p.n >= 8 * count) update_window(p, rows, share_of_band(cols, p.a.band, rows, i, count, 1));
-        else update_window(p, share(rows, i, count, 16), cols);
+        if (p.n >= 8 * count) update_large_window(p, rows, share_of_band(cols, p.a.band, rows, i, count, 1));
+        else update_large_window(p, share(rows, i, count, 16), cols);
     });
 }
 

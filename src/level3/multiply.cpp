@@ -100,22 +100,9 @@ bool needs_no_plan(const Product<T>& p) {
            !worth_threads(cycles_to_multiply<T>(p.m(), p.n(), p.k()));
 }
 
-}  // namespace
-
+// For general operands and all of C, with A small enough for the stack.
 template <class T>
-void scale(T beta, Matrix<T> c, Band band) {
-    if (beta == T(1) || c.empty()) return;
-    if (!c.is_column_major()) return scale(beta, c.transposed(), band.transposed());
-    in_parallel({0, c.cols}, 1, cycles_to_read<T>(c.rows * c.cols), [=](Range cols) {
-        for (Index j = cols.begin; j < cols.end; ++j) {
-            const Range rows = band.rows_of({j, j + 1}).within({0, c.rows});
-            if (!rows.empty()) level1::apply_beta<T>(rows.size(), beta, c.column(j).from(rows.begin));
-        }
-    });
-}
-
-template <class T>
-void multiply_small(const Product<T>& p) {
+[[gnu::noinline]] void multiply_unplanned(const Product<T>& p) {
     const ProductKernels<T>& kernel = kernels<T>().products;
     alignas(cache_line) T buffer[stack_bytes / sizeof(T)];
     const T* a = p.a.matrix.data;
@@ -147,6 +134,28 @@ void multiply_small(const Product<T>& p) {
     }
 }
 
+}  // namespace
+
+template <class T>
+void scale(T beta, Matrix<T> c, Band band) {
+    if (beta == T(1) || c.empty()) return;
+    if (!c.is_column_major()) return scale(beta, c.transposed(), band.transposed());
+    in_parallel({0, c.cols}, 1, cycles_to_read<T>(c.rows * c.cols), [=](Range cols) {
+        for (Index j = cols.begin; j < cols.end; ++j) {
+            const Range rows = band.rows_of({j, j + 1}).within({0, c.rows});
+            if (!rows.empty()) level1::apply_beta<T>(rows.size(), beta, c.column(j).from(rows.begin));
+        }
+    });
+}
+
+template <class T>
+void multiply_small(const Product<T>& p) {
+    // One row leaves a tile a single lane.
+    constexpr Index least_for_level2 = 128;
+    if (p.m() == 1 && p.n() * p.k() * parts<T> >= least_for_level2 && multiply_as_level2(p)) return;
+    multiply_unplanned(p);
+}
+
 template <class T>
 void multiply_planned(const Product<T>& p) {
     if (p.m() == 0 || p.n() == 0) return;
@@ -154,7 +163,7 @@ void multiply_planned(const Product<T>& p) {
     if (suits_halving(p)) return multiply_by_halves(p);
     if (min(p.m(), p.n()) == 1 && multiply_as_level2(p)) return;
     if (suits_square(p)) return multiply_through_square(p, Mirror::none);
-    if (needs_no_plan(p)) return multiply_small(p);
+    if (needs_no_plan(p)) return multiply_unplanned(p);
     execute(p, plan_for(p));
 }
 
@@ -162,7 +171,7 @@ template <class T>
 void multiply_part(const Product<T>& whole, Range rows, Range cols) {
     if (rows.empty() || cols.empty()) return;
     const Product<T> part = whole.block(rows, cols, {0, whole.k()});
-    if (is_small(whole)) return multiply(part);
+    if (is_small(whole)) return multiply_unplanned(part);
     Plan plan = plan_for(whole);
     plan.depth_chunks = 1;
     const double share_of_work = double(part.m() * part.n()) / double(whole.m() * whole.n());

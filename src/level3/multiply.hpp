@@ -19,7 +19,7 @@ void scale(T beta, Matrix<T> c, Band band = {});
 template <class T>
 void multiply_planned(const Product<T>& product);
 
-// For general operands and all of C, with A small enough for the stack.
+// For a product that is_small.
 template <class T>
 void multiply_small(const Product<T>& product);
 

@@ -223,7 +223,8 @@ Plan plan_for(const Product<T>& p) {
         return plan;
     }
     plan.depth_chunks = depth_chunks(p, plan.cycles);
-    const bool small = footprint <= level2 && (!p.b.is_mirrored() || plan.shallow);
+    constexpr Index most_small_bytes = 1280 << 10;  // beyond it, walking along rows loses even in a larger L2
+    const bool small = footprint <= min(level2, most_small_bytes) && (!p.b.is_mirrored() || plan.shallow);
     const Route direction = cheapest_direction(p);
     // An operand with long columns is read once, from memory: a few of them at a time, from top to bottom. With one
     // tile to a panel, the hardware alone follows them better.

@@ -33,7 +33,7 @@ BlockSum refine(const BlockSum& sum, const int (&signs)[4], Index down, Index ri
 template <class T>
 void recurse(Product<T> p, const BlockSums& sums, int levels) {
     p.sums = &sums;
-    if (levels == 0) return multiply(p);
+    if (levels == 0) return multiply_planned(p);
     p = p.block({0, p.m() / 2}, {0, p.n() / 2}, {0, p.k() / 2});
     for (const Recipe& recipe : recipes) {
         recurse(p,
@@ -61,9 +61,9 @@ void multiply_by_strassen(const Product<T>& p, int levels) {
     const Index k = p.k() >> levels << levels;
     recurse(sum.block({0, m}, {0, n}, {0, k}), {one_block, one_block, one_block}, levels);
     // What does not divide evenly is a thin fringe of ordinary products.
-    multiply(sum.block({0, m}, {0, n}, {k, p.k()}));
-    multiply(sum.block({m, p.m()}, {0, n}, {0, p.k()}));
-    multiply(sum.block({0, p.m()}, {n, p.n()}, {0, p.k()}));
+    multiply_planned(sum.block({0, m}, {0, n}, {k, p.k()}));
+    multiply_planned(sum.block({m, p.m()}, {0, n}, {0, p.k()}));
+    multiply_planned(sum.block({0, p.m()}, {n, p.n()}, {0, p.k()}));
 }
 
 template void multiply_by_strassen(const Product<float>&, int);

@@ -71,8 +71,19 @@ void apply_in_scalars(Apply apply, const TriangleArgs<T>& args, Matrix<T> x) {
     }
 }
 
+// Spreading the triangle into vectors spares X two transpositions, which a few rows may not repay.
 template <class T>
-[[gnu::noinline]] void apply_diagonal_block(Apply apply, T alpha, const Triangular<T>& a, Matrix<T> x) {
+bool suits_short_rows(const Matrix<T>& x) {
+    constexpr Index many_rows = 32;
+    const Kernels<T>& kernel = kernels<T>();
+    return kernel.triangles.multiply_short_rows != nullptr && !x.is_column_major() && x.col_step == 1 && x.cols > 1 &&
+           x.cols <= kernel.products.lanes && (x.rows >= many_rows || (x.cols > 4 && x.cols <= 8));
+}
+
+template <class T>
+[[gnu::noinline]] void apply_diagonal_block(Apply apply, T alpha, const Triangular<T>& a, const Matrix<T>& whole,
+                                            Range own_rows) {
+    const Matrix<T> x = whole.rows_in(own_rows);
     const Index n = a.order();
     const Matrix<const T> upper = a.lower ? a.matrix.reversed() : a.matrix;
     T diagonal[max_block_order];
@@ -87,11 +98,18 @@ template <class T>
         return;
     }
     const TriangleArgs<T> args{n, upper, a.unit ? nullptr : diagonal, a.conjugate, alpha};
+    constexpr int most_in_scalars = 4 / parts<T>;
     static constexpr void (*in_scalars[])(Apply, const TriangleArgs<T>&, Matrix<T>) = {
-        apply_in_scalars<1>, apply_in_scalars<2>, apply_in_scalars<3>, apply_in_scalars<4>};
-    if (n <= 4 / parts<T> && !x.is_column_major()) return in_scalars[n - 1](apply, args, a.lower ? x.reversed() : x);
+        apply_in_scalars<1>, apply_in_scalars<2>, apply_in_scalars<min(3, most_in_scalars)>,
+        apply_in_scalars<most_in_scalars>};
+    const Index lanes = kernels<T>().products.lanes;
     const Index cycles = cycles_to_multiply<T>(x.rows, n, n) / 2 + cycles_to_read<T>(2 * x.rows * n);
-    in_parallel({0, x.rows}, kernels<T>().products.lanes, cycles,
+    if (!is_complex<T> && apply != Apply::inverse && suits_short_rows(whole))
+        return in_parallel({0, x.rows}, lanes, cycles, [=, lower = a.lower](Range rows) {
+            kernels<T>().triangles.multiply_short_rows(args, lower, x.column(0).from(rows.begin), rows.size());
+        });
+    if (n <= most_in_scalars && !x.is_column_major()) return in_scalars[n - 1](apply, args, a.lower ? x.reversed() : x);
+    in_parallel({0, x.rows}, lanes, cycles,
                 [=, lower = a.lower](Range rows) { apply_to_strips(apply, args, lower, x.rows_in(rows)); });
 }
 
@@ -121,7 +139,7 @@ void recurse(Apply apply, T alpha, const Triangular<T>& a, const Matrix<T>& x, R
     const Index n = a.order();
     // With few rows the strips are short and slow, so more of the work is left to gemm.
     if (n <= (x.rows >= 2 * kernels<T>().products.lanes ? max_block_order : max_block_order / 4))
-        return apply_diagonal_block(apply, alpha, a, x.rows_in(rows));
+        return apply_diagonal_block(apply, alpha, a, x, rows);
     if (share_rows(apply, alpha, a, x, rows)) return;
     const Index middle = halve(n, 16);
     // The columns of `dependent` need those of `free`.

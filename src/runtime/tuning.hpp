@@ -30,10 +30,14 @@ struct Costs {
     int colliding_bytes;
     // Up to this size, data is near enough for the hardware alone to prefetch the C of a shallow product.
     int near_bytes;
-    // Whether level 2 prefetches columns where they straddle cache lines in L2, or come from memory.
-    int column_prefetch;
+    // Columns in L2 that straddle cache lines are prefetched: at 1 by a transposed product, at 2 by all of level 2.
+    int straddling_prefetch;
+    // Level 2 prefetches the columns of a matrix larger than this, or never if it is 0.
+    int prefetch_bytes;
     // A matrix is fetched from memory in the order of its addresses, if its columns are no longer than this.
     int ordered_column_bytes;
+    // From this size, ger updates several columns by turns, or never if it is 0.
+    int interleaved_bytes;
     // Whether vectors of 32 bytes beat those of 64 on streams from memory, on thin transpositions, and on rows that
     // fill one.
     int half_vectors;

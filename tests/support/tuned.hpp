@@ -30,6 +30,8 @@ public:
         hpc::dispatch.tuning.costs.pack_b_rows = 50;
         hpc::dispatch.tuning.costs.near_bytes = 8192;
         hpc::dispatch.tuning.costs.ordered_column_bytes = 1024;
+        hpc::dispatch.tuning.costs.prefetch_bytes = 8192;
+        hpc::dispatch.tuning.costs.interleaved_bytes = 8192;
         hpc::dispatch.tuning.costs.half_vectors = 1;
         hpc::dispatch.tuning.costs.strassen_order = 8;
         hpc::dispatch.tuning.blocks.each([](auto, hpc::Blocks& blocks) {
