@@ -179,7 +179,7 @@ void sweep_narrow_band(const Sweep<T>& sweep, bool padded) {
         Range inner =
             sweep.cols.within({sweep.rows.begin + band.above + lanes<T>, sweep.rows.end - band.below - lanes<T>});
         if (band.below + band.above < BandMasks<T, Width>::most_diagonals && sweep.a.growth == 0 &&
-            inner.size() >= 3 * Width) {
+            inner.size() >= Index{3} * Width) {
             Sweep<T> head = sweep;
             head.cols.end = inner.begin = first + round_up(inner.begin - first, Width);
             first = inner.end -= inner.size() % Width;
