@@ -195,6 +195,18 @@ TYPED_TEST(Gemm, TallShallowProductsWalkDown) {
     }
 }
 
+// Threads divide the rows, and each passes many times over its own copy of them.
+TYPED_TEST(Gemm, ThinAndDeepOnThreads) {
+    const Retuned tuning(3);
+    Retuned::make_threads_cheap();
+    hpc::dispatch.caches.level2 = 4096;
+    hpc::dispatch.tuning.costs.streams = hpc::dispatch.tuning.costs.bare_streams = 12;
+    hpc::take_widest_team();
+    for (const Index n : {2, 7, 11})
+        for (const Index spare : {0, 1, 5}) this->check(6 * this->blocks.mr + 64 + spare, n, 100, 'N');
+    EXPECT_EQ(hpc::take_widest_team(), 3);
+}
+
 TYPED_TEST(Gemm, SizesAroundEachBlock) {
     const Spies<TypeParam> spies;
     // With the real block sizes, but a machine on which even thin products are packed.

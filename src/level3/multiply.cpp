@@ -23,6 +23,25 @@ void multiply_cell(const Product<T>& p, const Plan& plan, const Cell& cell) {
     }
 }
 
+// Where two threads meet in short columns of C, each pass over k would take the lines near the seam from the other.
+template <class T>
+[[gnu::noinline]] void multiply_cell_apart(Product<T> p, const Plan& plan, const Cell& cell) {
+    constexpr Index least_passes = 4, most_passes = 16, bytes_per_pass = 1024;  // of a column whose copy it repays
+    const Index ld = round_up(cell.rows.size(), cache_line / sizeof(T));
+    const Index passes = min(cell.depth.size() / plan.kc, most_passes);
+    if (plan.route != Route::panels || !p.band.is_whole() || passes < least_passes ||
+        ld * Index{sizeof(T)} > passes * bytes_per_pass)
+        return multiply_cell(p, plan, cell);
+    const Workspace room(ld * cell.cols.size() * sizeof(T));
+    if (room.failed()) return multiply_cell(p, plan, cell);
+    const Matrix<T> shared = p.c.block(cell.rows, cell.cols);
+    const Matrix<T> own = column_major(room.as<T>(), shared.rows, shared.cols, ld);
+    if (!(p.beta == T(0))) copy_block<T>(shared, own);
+    p.c = column_major(own.data - cell.rows.begin - cell.cols.begin * ld, p.m(), p.n(), ld);
+    multiply_cell(p, plan, cell);
+    copy_block<T>(own, shared);
+}
+
 // Each chunk of k but the first has a C of its own, and those are added in order at the end.
 template <class T>
 [[gnu::noinline]] void multiply_large(const Product<T>& p, const Plan& plan) {
@@ -51,7 +70,7 @@ template <class T>
             own.beta = 0;
             own.c = column_major(partial_c(chunk), p.m(), p.n(), ld);
         }
-        multiply_cell(own, plan, cell);
+        grid.rows > 1 ? multiply_cell_apart(own, plan, cell) : multiply_cell(own, plan, cell);
     });
     if (chunks == 1) return;
     const Index count = min(team.size(), worth_threads(cycles_to_read<T>(chunks * p.m() * p.n())) ? p.n() : 1);
