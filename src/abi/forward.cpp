@@ -66,10 +66,12 @@ void* other_lapack_routine(const char* routine, int integer_bits) {
 }
 
 void* forward(const Symbol& symbol, const LoadedObject& caller) {
+    // A definition in front of ours that leads here is a wrapper, which must not get the call back.
+    const bool is_wrapped = is_in_front() && find_from({}, symbol.name()) != nullptr;
     void* found = nullptr;
     if (std::strcmp(file_name(caller.path), HPCBLAS_COMPANION) != 0)
-        found = displaced_definition(symbol.name(), caller);
-    if (found == nullptr && !caller.was_linked_with_us) found = from_any_library(symbol.name());
+        found = displaced_definition(symbol.name(), is_wrapped ? object_at(reinterpret_cast<void*>(forward)) : caller);
+    if (found == nullptr && !caller.was_linked_with_us && !is_wrapped) found = from_any_library(symbol.name());
     return found != nullptr ? found : from_companion(symbol.name());
 }
 

@@ -159,6 +159,32 @@ def test_a_preload_keeps_the_hosts_own_lapack(tmp_path):
     assert run(PYTHON, "-c", script, env=PRELOADED).stdout == "[-7, 5, -7, 5]\n"
 
 
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_tracer_in_front_does_not_get_its_call_back(count, tmp_path):
+    tracer = """
+    #define _GNU_SOURCE
+    #include <dlfcn.h>
+    #include <stdio.h>
+    void dpttrf_(int* n, double* d, double* e, int* info) {
+        ((void (*)())dlsym(RTLD_NEXT, "dpttrf_"))(n, d, e, info);
+        printf("traced ");
+    }
+    """
+    source = """
+    #include <stdio.h>
+    void dpttrf_();
+    int main(void) {
+        int n = 2, info = -1;
+        double d[] = {4, 3}, e[] = {2};
+        dpttrf_(&n, d, e, &info);
+        printf("%d %g\\n", info, d[1]);
+    }
+    """
+    tracers = [str(compile_c(tmp_path / f"tracer{i}.so", tracer, "-shared")) for i in range(count)]
+    done = run(compile_c(tmp_path / "program", source, LIBRARY), env={"LD_PRELOAD": ":".join(tracers)})
+    assert done.stdout == "traced " * count + "0 2\n"
+
+
 def test_numpy_keeps_its_lapack_and_the_profile_says_so():
     script = (
         "import numpy; numpy.linalg.eig(numpy.random.rand(99, 99)); print('netlib' in open('/proc/self/maps').read())"
