@@ -26,6 +26,10 @@ ALLOWED = [
     ("xeigtstz", "Matrix order= 20, type=10, seed=3614,2262,3813,3449, result 71 is", 100),
     ("xeigtstd", "Matrix order= 20, type=10, seed=4039, 533,1333, 297, result 83 is", 100),
     ("xeigtsts", "Matrix order= 20, type=10, seed= 757, 19, 542,2065, result 95 is", 100),
+    # Netlib's sstein does not converge on this matrix's accurate tridiagonal form, over any BLAS. The ratio only marks
+    # that. Of 20000 matrices within 2 ulp, Netlib alone fails on 13, OpenBLAS on 46, and hpcblas on 15 to 31.
+    ("xeigtsts", "Matrix order= 3, type=10, seed= 458,2510,3431, 397, result 58 is", 9e6),
+    ("xeigtsts", r"SDRVSG2STG: SSYGVX\(V,AU\) returned INFO= 1\.$", 2),
     # The orthogonality of Netlib's cstein, which scores 53.8 over OpenBLAS too.
     ("xeigtstc", "Matrix order= 5, type=21, seed= 240,1205,2853,1453, result 21 is", 60),
     # Rounding decides whether Netlib's dgees can swap two ill-conditioned blocks of this one matrix. If not, it returns
