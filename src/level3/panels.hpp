@@ -94,9 +94,12 @@ private:
         // Each of the first tiles fetches one cache line from every column of a later panel.
         const char* fetch = panel_to_fetch(rows.begin);
         Index lines_left = fetch != nullptr ? ceil_div(plan_.mr * sizeof(T), cache_line) : 0;
+        const Range uncut = p_.band.transposed().common_rows(rows).within(cols);  // by the diagonal
         for (Index j = cols.begin; j < cols.end;) {
             const Index width = b_is_packed ? min(cols.end - j, widest) : next_width(cols.end - j, widest);
-            const Index count = lines_left <= 0 && tiles_.can_repeat() ? alike_tiles(cols.end - j, widest) : 1;
+            const Index count = lines_left > 0 || j < uncut.begin ? 1
+                                : uncut.end == cols.end           ? alike_tiles(cols.end - j, widest)
+                                                                  : max(1, (uncut.end - j) / width);
             if (count > 1) tiles_.multiply_run(a, b_, rows, {j, j + width}, nullptr, count, 0, width);
             else tiles_.multiply(a.at(rows.begin), b_.at(j), rows, {j, j + width}, lines_left-- > 0 ? fetch : nullptr);
             fetch += lines_left > 0 ? cache_line : 0;
