@@ -119,6 +119,12 @@ bool needs_no_plan(const Product<T>& p) {
            !worth_threads(cycles_to_multiply<T>(p.m(), p.n(), p.k()));
 }
 
+template <class T>
+bool repays_copying_a(const Product<T>& p) {
+    constexpr Index least_rows = 17, least_cols = 12;
+    return p.m() * parts<T> >= least_rows && p.n() * parts<T> >= least_cols && crowds_level1(p.a, p.k());
+}
+
 // For general operands and all of C, with A small enough for the stack.
 template <class T>
 [[gnu::noinline]] void multiply_unplanned(const Product<T>& p) {
@@ -126,8 +132,9 @@ template <class T>
     alignas(cache_line) T buffer[stack_bytes / sizeof(T)];
     const T* a = p.a.matrix.data;
     TileArgs<T> args = tile_args(p, p.a.matrix.col_step);
-    if (p.a.matrix.row_step != 1 && p.m() > 1) {
-        args.a_step = kernel.vectors_for(p.m()) * kernel.lanes;
+    const Index padded_rows = kernel.vectors_for(p.m()) * kernel.lanes;
+    if ((p.a.matrix.row_step != 1 && p.m() > 1) || (repays_copying_a(p) && padded_rows * p.k() <= std::ssize(buffer))) {
+        args.a_step = padded_rows;
         copy_to_panels<T>(p.m(), p.k(), p.a.matrix, buffer, args.a_step, 0);
         a = buffer;
     }

@@ -18,6 +18,19 @@ HPC_INLINE void copy_to_panels(Index rows, Index depth, View<const T> source, T*
         .products.pack(rows, depth, source, panels, width, panel_step);
 }
 
+// Whether the lines that a tile reads in place, one for each step of k, fill all the ways of the sets of L1 that they
+// fall into.
+template <class T>
+bool crowds_level1(const Operand<T>& operand, Index depth) {
+    constexpr Index page = 4096;
+    const Index step = operand.matrix.col_step * Index{sizeof(T)};
+    const Index rounded = (step + cache_line / 2) & -cache_line;
+    const Index period = min(rounded & -rounded, page);
+    // Lines that are not a whole number apart drift out of their set.
+    return operand.form == Form::general && depth * period >= dispatch.caches.level1 &&
+           2 * cache_line * period >= std::abs(step - rounded) * dispatch.caches.level1;
+}
+
 template <class T>
 struct Panels {
     const T* data;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/level3/packing.hpp"
 #include "src/runtime/pool.hpp"
 #include "src/runtime/threads.hpp"
 #include "src/runtime/workspace.hpp"
@@ -150,19 +151,26 @@ template <class T>
 void take_blocks(const Product<T>& p, Plan& plan) {
     const Costs& costs = dispatch.tuning.costs;
     const Index block_elements = plan.mc * plan.kc;
-    // A sliver whose columns are contiguous is nearly as good as a packed one. So is a shallow one, which stays in L1.
-    // Across the rows of B, each step of k is a cache line of its own, so a copy pays this many times sooner.
+    // A sliver whose columns are contiguous is nearly as good as a packed one. Across the rows of B, each step of k is
+    // a cache line of its own, so a copy pays this many times sooner.
     constexpr Index penalty_across_rows = 16;
     constexpr Index short_row_bytes = 400;  // neighbouring slivers then find those lines still in L1
-    const bool is_dense = p.b.matrix.col_step * Index{sizeof(T)} <= short_row_bytes;
-    const bool repays_packing_b = !plan.shallow && p.m() > costs.pack_b_rows / (is_dense ? 1 : penalty_across_rows);
+    const bool is_dense = p.b.form != Form::general || p.b.matrix.col_step * Index{sizeof(T)} <= short_row_bytes;
+    // So they do if a sliver is shallow, and few rows of A pass through L1 beside it.
+    constexpr Index few_rows = 96;
+    const Index depth_across_rows = dispatch.caches.level1 / cache_line / 5;
+    const bool stays_in_level1 =
+        (plan.shallow || p.m() <= few_rows) && !crowds_level1(p.b, min(p.k(), depth_across_rows));
+    const bool repays_packing_b = !stays_in_level1 && p.m() > costs.pack_b_rows / (is_dense ? 1 : penalty_across_rows);
     plan.route = Route::blocks;
     plan.pack_a = p.a.form != Form::prepacked;
     plan.pack_b = p.b.form != Form::prepacked && (p.b.is_mirrored() || p.sums != nullptr || repays_packing_b);
     // The block of A keeps its area: a short A may be deep, and a shallow one tall.
     constexpr Index most_deepening = 8;  // by then the passes over C cost nothing
-    const Index deepest =
-        plan.pack_b ? plan.kc : clamp(block_elements / round_up(p.m(), plan.mr), plan.kc, most_deepening * plan.kc);
+    const Index deepest = plan.pack_b ? plan.kc
+                          : is_dense
+                              ? clamp(block_elements / round_up(p.m(), plan.mr), plan.kc, most_deepening * plan.kc)
+                              : min(depth_across_rows, plan.kc);
     plan.kc = even_step(p.k(), deepest, 4);
     plan.mc = max(1, block_elements / plan.kc / plan.mr) * plan.mr;
 }
