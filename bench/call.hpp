@@ -18,7 +18,7 @@ public:
         if (!std::regex_match(
                 text, parts,
                 std::regex(
-                    R"((i?([sdcz])(\w+)) *([A-Z]*)((?: +[1-9]\d{0,8}){1,3})((?: +(?:pad|inc|shift)=\d{1,6})*))")))
+                    R"(\s*(i?([sdcz])(\w+)) *([A-Z]*)((?: +[1-9]\d{0,8}){1,3})((?: +(?:pad|inc|shift)=\d{1,6})*)\s*)")))
             throw std::invalid_argument("\"" + text + "\" is not a routine, option letters and one to three sizes");
         symbol = parts.str(1) + "_";
         precision = parts.str(2)[0];

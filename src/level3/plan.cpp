@@ -1,6 +1,7 @@
 #include "src/level3/plan.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "src/level3/packing.hpp"
 #include "src/runtime/pool.hpp"
@@ -9,6 +10,8 @@
 
 namespace hpc::level3 {
 namespace {
+
+constexpr Index short_column_bytes = 256;  // of C: the tallest tile, or a few short ones
 
 // Tiles read B through any steps, but A only down contiguous columns.
 template <class T>
@@ -21,6 +24,11 @@ template <class T>
 bool a_collides(const Product<T>& p) {
     return p.a.form == Form::general &&
            p.a.matrix.col_step * Index{sizeof(T)} % dispatch.tuning.costs.colliding_bytes == 0;
+}
+
+template <class T>
+bool has_short_tiles() {
+    return blocks<T>().mr * Index{sizeof(T)} <= cache_line;
 }
 
 template <class T>
@@ -59,6 +67,8 @@ Route cheapest_direction(const Product<T>& p) {
     constexpr double dot_step = step + 0.25 / parts<T>;
     constexpr double fold = 4;
     constexpr double latency = 4;
+    // The call of a dot tile counts where there are too few registers for a large one.
+    const double calls = has_short_tiles<T>() && m >= kernel.lanes ? 30 * std::ceil(m / kernel.dot_rows) * std::ceil(n / kernel.dot_cols) : 0;
     const double square = kernel.lanes * (__builtin_ctz(kernel.lanes) + 2);
     const auto to_transpose = [&](Index rows, Index cols) {
         const double squares = double(kernel.vectors_for(rows) * kernel.vectors_for(cols));
@@ -72,14 +82,11 @@ Route cheapest_direction(const Product<T>& p) {
 
     const double along_m = outer(mv, n) + (p.a.matrix.row_step == 1 ? 0 : to_transpose(p.m(), p.k()));
     const double along_n = p.b.matrix.row_step == 1 ? outer(nv, m) + 2 * to_transpose(p.m(), p.n()) : HUGE_VAL;
-    const double along_k = m * n * (kv * dot_step + fold) + to_pack(p.a.matrix.col_step == 1, p.m()) +
+    const double along_k = m * n * (kv * dot_step + fold) + calls + to_pack(p.a.matrix.col_step == 1, p.m()) +
                            to_pack(p.b.matrix.col_step == 1, p.n());
-    return along_m <= std::min(along_n, along_k) ? Route::panels : along_n < along_k ? Route::transposed : Route::dots;
-}
-
-template <class T>
-bool has_short_tiles() {
-    return blocks<T>().mr * Index{sizeof(T)} <= cache_line;
+    const double without_blocks = outer(nv, m) / 5;  // the transposed route never packs its long operand
+    if (along_m <= std::min(along_n + without_blocks, along_k)) return Route::panels;
+    return along_n < along_k ? Route::transposed : Route::dots;
 }
 
 // A short panel of a shallow product has too little work to repay its set-up, unless it is wide.
@@ -89,6 +96,13 @@ bool suits_walking_down(const Product<T>& p, const Plan& plan) {
     return has_short_tiles<T>() && p.k() <= deepest && p.n() <= dispatch.tuning.costs.pack_a_cols &&
            p.m() >= least_panels * plan.mr && !plan.pack_a && p.a.form == Form::general && p.b.form == Form::general &&
            p.band.is_whole();
+}
+
+// Transposing one such panel takes less time than setting up its copy does.
+template <class T>
+bool repays_packing_all_of_a(const Product<T>& p, const Plan& plan) {
+    return has_short_tiles<T>() && plan.pack_a && plan.shallow && p.a.form == Form::general && p.band.is_whole() &&
+           p.m() * Index{sizeof(T)} > short_column_bytes;
 }
 
 // A tile's closing arithmetic and its unaligned stores outweigh a k of a few, above all a complex one. But a tile
@@ -155,7 +169,8 @@ void take_blocks(const Product<T>& p, Plan& plan) {
     // a cache line of its own, so a copy pays this many times sooner.
     constexpr Index penalty_across_rows = 16;
     constexpr Index short_row_bytes = 400;  // neighbouring slivers then find those lines still in L1
-    const bool is_dense = p.b.form != Form::general || p.b.matrix.col_step * Index{sizeof(T)} <= short_row_bytes;
+    const Index step_bytes = p.b.form == Form::general ? p.b.matrix.col_step * Index{sizeof(T)} : 0;
+    const bool is_dense = step_bytes <= short_row_bytes;
     // So they do if a sliver is shallow, and few rows of A pass through L1 beside it.
     constexpr Index few_rows = 96;
     const Index depth_across_rows = dispatch.caches.level1 / cache_line / 5;
@@ -168,9 +183,9 @@ void take_blocks(const Product<T>& p, Plan& plan) {
     // The block of A keeps its area: a short A may be deep, and a shallow one tall.
     constexpr Index most_deepening = 8;  // by then the passes over C cost nothing
     const Index deepest = plan.pack_b ? plan.kc
-                          : is_dense
-                              ? clamp(block_elements / round_up(p.m(), plan.mr), plan.kc, most_deepening * plan.kc)
-                              : min(depth_across_rows, plan.kc);
+                          : step_bytes > cache_line
+                              ? min(depth_across_rows, plan.kc)
+                              : clamp(block_elements / round_up(p.m(), plan.mr), plan.kc, most_deepening * plan.kc);
     plan.kc = even_step(p.k(), deepest, 4);
     plan.mc = max(1, block_elements / plan.kc / plan.mr) * plan.mr;
 }
@@ -252,14 +267,15 @@ Plan plan_for(const Product<T>& p) {
         plan.downwards = true;
         plan.prefetch = false;
         take_panels(p, plan);
-    } else if (small) {
+    } else if (small && !repays_packing_all_of_a(p, plan)) {
         constexpr Index least_side_to_copy = 40;
         plan.pack_a = plan.pack_a || (min(p.n(), p.k()) >= least_side_to_copy && a_collides(p));
         take_panels(p, plan);
-    } else if (plan.shallow && p.m() <= plan.mr && p.b.matrix.col_step == 1 && !p.b.is_mirrored()) {
-        // A is one panel, and B and C are each one stream.
+    } else if (plan.shallow && p.m() * size <= short_column_bytes && !p.b.is_mirrored()) {
+        // A is a few panels, for which some columns of B and C wait in L2.
         plan.prefetch = false;
         take_panels(p, plan);
+        plan.nc = round_up(level2 / 4 / size / (p.m() + p.k()), plan.nr);
     } else if (p.n() <= most_cols_unpacked(p, plan) && !plan.pack_a && !p.b.is_mirrored()) {
         stream(p.a.form == Form::general ? p.m() : 0, p.n());
         take_panels(p, plan);
