@@ -68,7 +68,9 @@ Route cheapest_direction(const Product<T>& p) {
     constexpr double fold = 4;
     constexpr double latency = 4;
     // The call of a dot tile counts where there are too few registers for a large one.
-    const double calls = has_short_tiles<T>() && m >= kernel.lanes ? 30 * std::ceil(m / kernel.dot_rows) * std::ceil(n / kernel.dot_cols) : 0;
+    const double calls = has_short_tiles<T>() && m >= kernel.lanes
+                             ? 30 * std::ceil(m / kernel.dot_rows) * std::ceil(n / kernel.dot_cols)
+                             : 0;
     const double square = kernel.lanes * (__builtin_ctz(kernel.lanes) + 2);
     const auto to_transpose = [&](Index rows, Index cols) {
         const double squares = double(kernel.vectors_for(rows) * kernel.vectors_for(cols));
@@ -84,7 +86,8 @@ Route cheapest_direction(const Product<T>& p) {
     const double along_n = p.b.matrix.row_step == 1 ? outer(nv, m) + 2 * to_transpose(p.m(), p.n()) : HUGE_VAL;
     const double along_k = m * n * (kv * dot_step + fold) + calls + to_pack(p.a.matrix.col_step == 1, p.m()) +
                            to_pack(p.b.matrix.col_step == 1, p.n());
-    const double without_blocks = outer(nv, m) / 5;  // the transposed route never packs its long operand
+    // The transposed route never packs its long operand, so it loses to tiles of full height that waste a few lanes.
+    const double without_blocks = m >= 2 * kernel.lanes ? outer(nv, m) / 5 : 0;
     if (along_m <= std::min(along_n + without_blocks, along_k)) return Route::panels;
     return along_n < along_k ? Route::transposed : Route::dots;
 }
@@ -255,6 +258,9 @@ Plan plan_for(const Product<T>& p) {
         plan.prefetch = cols > plan.nr;
         constexpr Index panels_to_stream = 4;  // shorter columns end before a prefetcher has found them
         if (rows > panels_to_stream * plan.mr) plan.kc = plan.prefetch ? costs.streams : costs.bare_streams;
+        // Short tiles come back often to a block of short columns, which should then still be in L1.
+        else if (has_short_tiles<T>() && p.band.is_whole() && (rows > plan.mr || p.b.matrix.col_step != 1))
+            plan.kc = clamp(dispatch.caches.level1 * 3 / 4 / size / (rows + cols), min(48, plan.kc), plan.kc);
     };
     if (direction == Route::dots) {
         take_dots(p, plan);
