@@ -87,7 +87,7 @@ Route cheapest_direction(const Product<T>& p) {
     const double along_k = m * n * (kv * dot_step + fold) + calls + to_pack(p.a.matrix.col_step == 1, p.m()) +
                            to_pack(p.b.matrix.col_step == 1, p.n());
     // The transposed route never packs its long operand, so it loses to tiles of full height that waste a few lanes.
-    const double without_blocks = m >= 2 * kernel.lanes ? outer(nv, m) / 5 : 0;
+    const double without_blocks = m >= 2 * kernel.lanes ? outer(nv, m) / 8 : 0;
     if (along_m <= std::min(along_n + without_blocks, along_k)) return Route::panels;
     return along_n < along_k ? Route::transposed : Route::dots;
 }
@@ -264,6 +264,8 @@ Plan plan_for(const Product<T>& p) {
     };
     if (direction == Route::dots) {
         take_dots(p, plan);
+        // Small dot tiles are short of loads already, so their prefetches pay only for what comes from memory.
+        if (has_short_tiles<T>()) plan.prefetch = footprint > 2 * costs.near_bytes;
     } else if (direction == Route::transposed) {
         plan.route = direction;
         plan.pack_a = false;
