@@ -195,6 +195,31 @@ TYPED_TEST(Gemm, TallShallowProductsWalkDown) {
     }
 }
 
+// With so small an L1, most leading dimensions crowd it.
+TYPED_TEST(Gemm, ASmallCrowdedOperandIsCopied) {
+    auto& pack = hpc::dispatch.kernels.of<TypeParam>().products.pack;
+    static std::remove_reference_t<decltype(pack)> real;
+    static int copies;
+    real = pack;
+    copies = 0;
+    pack = [](auto... arguments) {
+        ++copies;
+        real(arguments...);
+    };
+    hpc::dispatch.caches.level1 = 512;
+    for (Index m = 17; m <= 24; ++m)
+        for (const Index n : {12, 17, 24}) this->check(m, n, 8 + (m + n) % 17, 'N');
+    pack = real;
+    EXPECT_GT(copies, 0);
+}
+
+// Several blocks of columns, the last of them ragged.
+TYPED_TEST(Gemm, FewRowsAgainstManyShallowColumns) {
+    hpc::dispatch.caches.level2 = 16 << 10;
+    for (const Index m : {2, 5, 9, 16})
+        for (const Index k : {2, 7, 32}) this->check(m, 700 + m + k, k);
+}
+
 // Threads divide the rows, and each passes many times over its own copy of them.
 TYPED_TEST(Gemm, ThinAndDeepOnThreads) {
     const Retuned tuning(3);
@@ -212,6 +237,7 @@ TYPED_TEST(Gemm, SizesAroundEachBlock) {
     // With the real block sizes, but a machine on which even thin products are packed.
     hpc::dispatch.caches.level2 = 4096;
     hpc::dispatch.tuning.costs.pack_a_cols = hpc::dispatch.tuning.costs.pack_b_rows = 1;
+    hpc::dispatch.crossovers.few_rows = 1;
     const auto [mr, nr, kc, mc, nc] = this->blocks;
     for (const Index off : {-1, 0, 1}) {
         for (const Index times : {1, 2}) {
@@ -238,7 +264,7 @@ TYPED_TEST(Gemm, EveryRouteOfThePlanner) {
     };
     const Retuned two_threads(2);
     visit(50, 30, 20, 'N');
-    visit(50, 30, 20, 'T');
+    visit(50, 30, 40, 'T');
     visit(300, 40, 2, 'N');
     visit(300, 40, 2, 'T');
     hpc::dispatch.caches.level2 = 64 << 10;

@@ -50,6 +50,21 @@ TEST(Tuning, AnUnknownCpuGetsBlocksThatFitItsCaches) {
     }
 }
 
+TEST(Planner, ATransposedBIsPackedIfItsRowsCollideAndElseKeptShallow) {
+    const test::Retuned tuning(1);
+    dispatch.caches = {32 << 10, 512 << 10};
+    dispatch.tuning.costs.pack_b_rows = 256;
+    const auto plan = [](Index m, Index n, Index k) {
+        const auto shape = [](Index rows, Index cols) { return column_major<double>(nullptr, rows, cols, rows); };
+        return level3::plan_for<double>({1, shape(m, k), shape(n, k), 1, shape(m, n)});
+    };
+    for (const Index n : {768, 1023, 1024, 1025}) EXPECT_TRUE(plan(1000, n, 16).pack_b) << n;
+    for (const Index n : {640, 1000, 1028, 1040}) EXPECT_FALSE(plan(1000, n, 16).pack_b) << n;
+    const level3::Plan few_rows = plan(64, 1500, 1700);
+    EXPECT_FALSE(few_rows.pack_b);
+    EXPECT_LE(few_rows.kc * cache_line, dispatch.caches.level1 / 4);
+}
+
 TEST(Partition, TheSyntheticMachineIsSeen) {
     const Topology& machine = topology();
     EXPECT_EQ(machine.cores, 8);

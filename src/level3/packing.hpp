@@ -7,6 +7,8 @@
 
 namespace hpc::level3 {
 
+inline constexpr Index page_bytes = 4096;  // which is also how far apart the lines of one set of L1 lie
+
 // ProductKernels::pack. Floats are transposed in squares of up to 16, which a thin block would leave mostly empty.
 template <class T>
 HPC_INLINE void copy_to_panels(Index rows, Index depth, View<const T> source, T* panels, Index width,
@@ -22,10 +24,9 @@ HPC_INLINE void copy_to_panels(Index rows, Index depth, View<const T> source, T*
 // fall into.
 template <class T>
 bool crowds_level1(const Operand<T>& operand, Index depth) {
-    constexpr Index page = 4096;
     const Index step = operand.matrix.col_step * Index{sizeof(T)};
     const Index rounded = (step + cache_line / 2) & -cache_line;
-    const Index period = min(rounded & -rounded, page);
+    const Index period = min(rounded & -rounded, page_bytes);
     // Lines that are not a whole number apart drift out of their set.
     return operand.form == Form::general && depth * period >= dispatch.caches.level1 &&
            2 * cache_line * period >= std::abs(step - rounded) * dispatch.caches.level1;

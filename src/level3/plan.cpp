@@ -84,11 +84,11 @@ Route cheapest_direction(const Product<T>& p) {
 
     const double along_m = outer(mv, n) + (p.a.matrix.row_step == 1 ? 0 : to_transpose(p.m(), p.k()));
     const double along_n = p.b.matrix.row_step == 1 ? outer(nv, m) + 2 * to_transpose(p.m(), p.n()) : HUGE_VAL;
-    const double along_k = m * n * (kv * dot_step + fold) + calls + to_pack(p.a.matrix.col_step == 1, p.m()) +
+    const double along_k = m * n * (kv * dot_step + fold) + to_pack(p.a.matrix.col_step == 1, p.m()) +
                            to_pack(p.b.matrix.col_step == 1, p.n());
     // The transposed route never packs its long operand, so it loses to tiles of full height that waste a few lanes.
     const double without_blocks = m >= 2 * kernel.lanes ? outer(nv, m) / 8 : 0;
-    if (along_m <= std::min(along_n + without_blocks, along_k)) return Route::panels;
+    if (along_m <= std::min(along_n + without_blocks, along_k + calls)) return Route::panels;
     return along_n < along_k ? Route::transposed : Route::dots;
 }
 
@@ -175,10 +175,9 @@ void take_blocks(const Product<T>& p, Plan& plan) {
     const Index step_bytes = p.b.form == Form::general ? p.b.matrix.col_step * Index{sizeof(T)} : 0;
     const bool is_dense = step_bytes <= short_row_bytes;
     // So they do if a sliver is shallow, and few rows of A pass through L1 beside it.
-    constexpr Index few_rows = 96;
     const Index depth_across_rows = dispatch.caches.level1 / cache_line / 5;
     const bool stays_in_level1 =
-        (plan.shallow || p.m() <= few_rows) && !crowds_level1(p.b, min(p.k(), depth_across_rows));
+        (plan.shallow || p.m() <= dispatch.crossovers.few_rows) && !crowds_level1(p.b, min(p.k(), depth_across_rows));
     const bool repays_packing_b = !stays_in_level1 && p.m() > costs.pack_b_rows / (is_dense ? 1 : penalty_across_rows);
     plan.route = Route::blocks;
     plan.pack_a = p.a.form != Form::prepacked;
@@ -200,10 +199,10 @@ Index most_cols_unpacked(const Product<T>& p, const Plan& plan) {
     // Panels walk along the rows of C, which is slow once a shallow product has little else to do and C is far away.
     if (plan.shallow && p.m() * p.n() * Index{sizeof(T)} > 2 * dispatch.caches.level2) return max(few_cols, p.k());
     // Columns that only just miss colliding evict each other too, and each load then fetches two lines from L2.
-    constexpr Index page = 4096, near = 16;
+    constexpr Index near = 16;
     const Index step = p.a.matrix.col_step * Index{sizeof(T)};
-    const bool collides_easily = dispatch.tuning.costs.colliding_bytes < page;
-    if (collides_easily && step % cache_line != 0 && step > page / 2 && (step + near) % page <= 2 * near)
+    const bool collides_easily = dispatch.tuning.costs.colliding_bytes < page_bytes;
+    if (collides_easily && step % cache_line != 0 && step > page_bytes / 2 && (step + near) % page_bytes <= 2 * near)
         return 2 * plan.nr;
     return a_collides(p) ? most_colliding_tiles * plan.nr : dispatch.tuning.costs.pack_a_cols;
 }
@@ -264,8 +263,8 @@ Plan plan_for(const Product<T>& p) {
     };
     if (direction == Route::dots) {
         take_dots(p, plan);
-        // Small dot tiles are short of loads already, so their prefetches pay only for what comes from memory.
-        if (has_short_tiles<T>()) plan.prefetch = footprint > 2 * costs.near_bytes;
+        // Small dot tiles have no loads to spare, and the hardware follows long rows unless they come from memory.
+        if (has_short_tiles<T>() && plan.kc * size >= page_bytes) plan.prefetch = footprint > 2 * costs.near_bytes;
     } else if (direction == Route::transposed) {
         plan.route = direction;
         plan.pack_a = false;
@@ -283,7 +282,7 @@ Plan plan_for(const Product<T>& p) {
         // A is a few panels, for which some columns of B and C wait in L2.
         plan.prefetch = false;
         take_panels(p, plan);
-        plan.nc = round_up(level2 / 4 / size / (p.m() + p.k()), plan.nr);
+        plan.nc = round_up(ceil_div(level2 / 4, (p.m() + p.k()) * size), plan.nr);
     } else if (p.n() <= most_cols_unpacked(p, plan) && !plan.pack_a && !p.b.is_mirrored()) {
         stream(p.a.form == Form::general ? p.m() : 0, p.n());
         take_panels(p, plan);

@@ -48,6 +48,7 @@ struct Costs {
 // The sizes at which routines change their method, other than those that have differed between CPUs.
 struct Crossovers {
     int shallow_depth = 32;      // up to this k, a tile's loads and stores of C take a tenth of its time or more
+    int few_rows = 96;           // of C, up to which shallow slivers of a transposed B are read in place
     int scalar_column = 4;       // real numbers in a column, up to which level 2 uses no vectors
     int least_panel_cols = 128;  // a cache group's panel of B has A packed again, which a narrow one does not repay
     int lu_by_panels = 192, cholesky_by_panels = 1200;  // orders
@@ -58,7 +59,7 @@ struct Crossovers {
     int two_stage_order = 1300;                         // from which values alone are found through a band
 
     // For tests, whose small matrices then take the paths of large ones.
-    static constexpr Crossovers smallest() { return {8, 0, 4, 12, 12, 4, 8, 8, 2, 512, 10}; }
+    static constexpr Crossovers smallest() { return {8, 24, 0, 4, 12, 12, 4, 8, 8, 2, 512, 10}; }
 };
 
 struct Tuning {
