@@ -11,8 +11,6 @@
 namespace hpc::level3 {
 namespace {
 
-constexpr Index short_column_bytes = 256;  // of C: the tallest tile, or a few short ones
-
 // Tiles read B through any steps, but A only down contiguous columns.
 template <class T>
 bool must_pack_a(const Product<T>& p) {
@@ -101,11 +99,20 @@ bool suits_walking_down(const Product<T>& p, const Plan& plan) {
            p.band.is_whole();
 }
 
-// Transposing one such panel takes less time than setting up its copy does.
+// One panel of A meets B and C as two streams. For a few panels, some of their columns wait in L2, but the first panel
+// then skips through them, which is slow from memory.
+template <class T>
+bool suits_walking_across(const Product<T>& p, const Plan& plan) {
+    if (!plan.shallow || p.m() > max(plan.mr, 3 * cache_line / Index{sizeof(T)}) || p.b.is_mirrored()) return false;
+    const Index spanned = p.n() * (p.c.col_step + max(p.b.matrix.row_step, p.k())) * Index{sizeof(T)};
+    return (p.m() <= plan.mr && p.b.matrix.col_step == 1) || spanned <= dispatch.tuning.costs.near_bytes;
+}
+
+// Transposing one short, shallow panel takes less time than setting up its copy does.
 template <class T>
 bool repays_packing_all_of_a(const Product<T>& p, const Plan& plan) {
     return has_short_tiles<T>() && plan.pack_a && plan.shallow && p.a.form == Form::general && p.band.is_whole() &&
-           p.m() * Index{sizeof(T)} > short_column_bytes;
+           p.m() > 4 * plan.mr;
 }
 
 // A tile's closing arithmetic and its unaligned stores outweigh a k of a few, above all a complex one. But a tile
@@ -278,8 +285,7 @@ Plan plan_for(const Product<T>& p) {
         constexpr Index least_side_to_copy = 40;
         plan.pack_a = plan.pack_a || (min(p.n(), p.k()) >= least_side_to_copy && a_collides(p));
         take_panels(p, plan);
-    } else if (plan.shallow && p.m() * size <= short_column_bytes && !p.b.is_mirrored()) {
-        // A is a few panels, for which some columns of B and C wait in L2.
+    } else if (suits_walking_across(p, plan)) {
         plan.prefetch = false;
         take_panels(p, plan);
         plan.nc = round_up(ceil_div(level2 / 4, (p.m() + p.k()) * size), plan.nr);
