@@ -271,7 +271,7 @@ Plan plan_for(const Product<T>& p) {
     if (direction == Route::dots) {
         take_dots(p, plan);
         // Small dot tiles have no loads to spare, and the hardware follows long rows unless they come from memory.
-        if (has_short_tiles<T>() && plan.kc * size >= page_bytes) plan.prefetch = footprint > 2 * costs.near_bytes;
+        if (has_short_tiles<T>() && plan.kc * size >= page_bytes) plan.prefetch = footprint / 2 > costs.near_bytes;
     } else if (direction == Route::transposed) {
         plan.route = direction;
         plan.pack_a = false;
