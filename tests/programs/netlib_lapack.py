@@ -32,6 +32,8 @@ ALLOWED = [
     ("xeigtsts", r"SDRVSG2STG: SSYGVX\(V,AU\) returned INFO= 1\.$", 2),
     # The orthogonality of Netlib's cstein, which scores 53.8 over OpenBLAS too.
     ("xeigtstc", "Matrix order= 5, type=21, seed= 240,1205,2853,1453, result 21 is", 60),
+    # Netlib's cbdsqr against itself, with vectors and without. Netlib alone scores the same 51.02 on this bidiagonal.
+    ("xeigtstc", r"M= 40, N= 40, type 10, seed= 563, 971,2313, 249, test\( 9\)=", 55),
     # Rounding decides whether Netlib's dgees can swap two ill-conditioned blocks of this one matrix. If not, it returns
     # the documented n + 1, which LAPACK's testers accept since their pull request 1355. The ratio only marks that.
     ("xeigtstd", r"N= 5, IWK= [12], seed= 100,2082, 33, 613, type 17, test\( 7\)=", 5e15),
