@@ -14,6 +14,8 @@
 namespace hpc {
 namespace {
 
+Matrix<double> shape(Index rows, Index cols) { return column_major<double>(nullptr, rows, cols, rows); }
+
 void expect_runnable(Tuning row, const KernelSet& set) {
     row.blocks.each([&]<class T>(T, const Blocks& b) {
         const ProductKernels<T>& kernels = set.products->of<T>();
@@ -55,7 +57,6 @@ TEST(Planner, ATransposedBIsPackedIfItsRowsCollideAndElseKeptShallow) {
     dispatch.caches = {32 << 10, 512 << 10};
     dispatch.tuning.costs.pack_b_rows = 256;
     const auto plan = [](Index m, Index n, Index k) {
-        const auto shape = [](Index rows, Index cols) { return column_major<double>(nullptr, rows, cols, rows); };
         return level3::plan_for<double>({1, shape(m, k), shape(n, k), 1, shape(m, n)});
     };
     for (const Index n : {768, 1023, 1024, 1025}) EXPECT_TRUE(plan(1000, n, 16).pack_b) << n;
@@ -74,7 +75,6 @@ TEST(Partition, TheSyntheticMachineIsSeen) {
 
 TEST(Partition, SixtyFourThreadsGetColumnsThenRowsThenDepth) {
     const auto split = [](Index m, Index n, Index k) {
-        const auto shape = [](Index rows, Index cols) { return column_major<double>(nullptr, rows, cols, rows); };
         const level3::Plan plan = level3::plan_for<double>({1, shape(m, k), shape(k, n).transposed(), 1, shape(m, n)});
         const level3::Grid grid =
             level3::grid_for(m, n, plan, ceil_div(threads_for(plan.cycles, 64, 64), plan.depth_chunks));

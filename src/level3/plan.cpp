@@ -66,8 +66,9 @@ Route cheapest_direction(const Product<T>& p) {
     constexpr double fold = 4;
     constexpr double latency = 4;
     // The call of a dot tile counts where there are too few registers for a large one.
+    constexpr double call = 30;
     const double calls = has_short_tiles<T>() && m >= kernel.lanes
-                             ? 30 * std::ceil(m / kernel.dot_rows) * std::ceil(n / kernel.dot_cols)
+                             ? call * double(ceil_div(p.m(), kernel.dot_rows) * ceil_div(p.n(), kernel.dot_cols))
                              : 0;
     const double square = kernel.lanes * (__builtin_ctz(kernel.lanes) + 2);
     const auto to_transpose = [&](Index rows, Index cols) {
@@ -181,7 +182,7 @@ void take_blocks(const Product<T>& p, Plan& plan) {
     constexpr Index short_row_bytes = 400;  // neighbouring slivers then find those lines still in L1
     const Index step_bytes = p.b.form == Form::general ? p.b.matrix.col_step * Index{sizeof(T)} : 0;
     const bool is_dense = step_bytes <= short_row_bytes;
-    // So they do if a sliver is shallow, and few rows of A pass through L1 beside it.
+    // The lines of longer rows last too, if a sliver is shallow and few rows of A pass through L1 beside it.
     const Index depth_across_rows = dispatch.caches.level1 / cache_line / 5;
     const bool stays_in_level1 =
         (plan.shallow || p.m() <= dispatch.crossovers.few_rows) && !crowds_level1(p.b, min(p.k(), depth_across_rows));
@@ -191,11 +192,10 @@ void take_blocks(const Product<T>& p, Plan& plan) {
     plan.pack_b = p.b.form != Form::prepacked && (p.b.is_mirrored() || p.sums != nullptr || repays_packing_b);
     // The block of A keeps its area: a short A may be deep, and a shallow one tall.
     constexpr Index most_deepening = 8;  // by then the passes over C cost nothing
-    const Index deepest = plan.pack_b ? plan.kc
-                          : step_bytes > cache_line
-                              ? min(depth_across_rows, plan.kc)
-                              : clamp(block_elements / round_up(p.m(), plan.mr), plan.kc, most_deepening * plan.kc);
-    plan.kc = even_step(p.k(), deepest, 4);
+    const Index deepest_in_place =
+        step_bytes > cache_line ? min(depth_across_rows, plan.kc)
+                                : clamp(block_elements / round_up(p.m(), plan.mr), plan.kc, most_deepening * plan.kc);
+    plan.kc = even_step(p.k(), plan.pack_b ? plan.kc : deepest_in_place, 4);
     plan.mc = max(1, block_elements / plan.kc / plan.mr) * plan.mr;
 }
 
