@@ -1,7 +1,9 @@
-// Several arrays in one workspace.
+// Several arrays in one workspace, or in the part of the caller's `work` that a routine has no other use for.
 #pragma once
 
 #include "src/core/matrix.hpp"
+#include "src/runtime/dispatch.hpp"
+#include "src/runtime/poison.hpp"
 #include "src/runtime/workspace.hpp"
 
 namespace hpc::lapack {
@@ -13,7 +15,10 @@ public:
     template <class T>
     T* array(Index count) {
         char* const start = memory_ != nullptr ? memory_ + used_ : nullptr;
-        used_ += round_up(count * sizeof(T), cache_line);
+        const Index bytes = count * Index{sizeof(T)};
+        const Index taken = round_up(bytes + poisoned_gap, cache_line);
+        if (start != nullptr) poison(start + bytes, taken - bytes);
+        used_ += taken;
         return reinterpret_cast<T*>(start);
     }
 
@@ -25,6 +30,12 @@ public:
         return column_major(array<T>(step * cols), rows, cols, step);
     }
 
+    // With contiguous rows if `like` has them.
+    template <class T>
+    Matrix<T> matrix_like(const Matrix<T>& like, Index rows, Index cols) {
+        return like.is_column_major() ? matrix<T>(rows, cols) : matrix<T>(cols, rows).transposed();
+    }
+
     Index used() const { return used_; }
 
 private:
@@ -32,19 +43,50 @@ private:
     Index used_ = 0;
 };
 
+// The unused end of the caller's work array.
+struct Spare {
+    char* memory = nullptr;
+    Index bytes = 0;
+
+    template <class T>
+    static Spare after(T* work, Index used, Index length) {
+        return {reinterpret_cast<char*>(work + used), max(length - used, 0) * Index{sizeof(T)}};
+    }
+};
+
 // lay_out(Arena&) is called twice: to find the size, and then with the memory.
 class Scratch {
 public:
+    // A copy that only makes a routine faster must not add much to what LAPACK's routine would take.
+    enum Need { essential, for_speed };
+
     template <class LayOut>
-    explicit Scratch(const LayOut& lay_out) : workspace_(bytes_for(lay_out)) {
-        Arena arena(workspace_.as<char>());
+    explicit Scratch(const LayOut& lay_out) : Scratch(essential, {}, lay_out) {}
+
+    template <class LayOut>
+    Scratch(Need need, Spare spare, const LayOut& lay_out)
+        : bytes_(bytes_for(lay_out)),
+          is_in_spare_(bytes_ + spare_margins <= spare.bytes),
+          is_refused_(!is_in_spare_ && need == for_speed && bytes_ > dispatch.crossovers.copied_bytes),
+          workspace_(is_in_spare_ || is_refused_ ? 0 : bytes_),
+          memory_(is_in_spare_ ? spare.memory + cache_line + (-Index(spare.memory) & (cache_line - 1))
+                               : workspace_.as<char>()),
+          rest_(is_in_spare_ ? Spare::after(spare.memory, bytes_ + spare_margins, spare.bytes) : spare) {
+        Arena arena(memory_);
         lay_out(arena);
+    }
+    ~Scratch() {
+        if (memory_ != nullptr) unpoison(memory_, bytes_);
     }
 
     // If so, the caller must take a path that needs none.
-    bool failed() const { return workspace_.failed(); }
+    bool failed() const { return is_refused_ || workspace_.failed(); }
+    Spare rest_of_spare() const { return rest_; }
 
 private:
+    // For the alignment, and at each end for a masked load.
+    static constexpr Index spare_margins = 3 * cache_line;
+
     template <class LayOut>
     static Index bytes_for(const LayOut& lay_out) {
         Arena counter(nullptr);
@@ -52,7 +94,11 @@ private:
         return counter.used();
     }
 
+    Index bytes_;
+    bool is_in_spare_, is_refused_;
     Workspace workspace_;
+    char* memory_;
+    Spare rest_;
 };
 
 }  // namespace hpc::lapack

@@ -57,9 +57,11 @@ struct Crossovers {
     int leaf_order = 16;                                // of divide and conquer
     int cached_bytes = 800 << 10;                       // of a matrix that a reduction may pass over at the speed of L2
     int two_stage_order = 1300;                         // from which values alone are found through a band
+    int iterated_order = 25;                            // up to which LAPACK's drivers use the QR iteration
+    int copied_bytes = 16 << 20;                        // the most that a copy may take, if it only gains speed
 
     // For tests, whose small matrices then take the paths of large ones.
-    static constexpr Crossovers smallest() { return {8, 24, 0, 4, 12, 12, 4, 8, 8, 2, 512, 10}; }
+    static constexpr Crossovers smallest() { return {8, 24, 0, 4, 12, 12, 4, 8, 8, 2, 512, 10, 3, 6000}; }
 };
 
 struct Tuning {
