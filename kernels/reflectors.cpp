@@ -17,6 +17,22 @@ Vec<T> conjugated(Vec<T> v, bool wanted) {
     else return v;
 }
 
+// A long sum is formed in runs of this many terms, whose totals are added with Kahan's compensation. So its error does
+// not grow with the length, as it would for a reflector of millions of rows.
+constexpr Index terms_per_run = 128;
+
+template <class V>
+struct CompensatedSum {
+    V total{}, lost{};
+
+    V add(V term) {
+        const V corrected = term + lost;
+        const V next = total + corrected;
+        lost = corrected - (next - total);
+        return total = next;
+    }
+};
+
 // A few columns are multiplied by v, and then updated while they are still near.
 template <class T>
 HPC_KERNEL void reflect_columns(const Reflection<T>& arguments) {
@@ -25,27 +41,36 @@ HPC_KERNEL void reflect_columns(const Reflection<T>& arguments) {
     V one{};
     one[0] = 1;
     const V head = conjugated<T>(SomeLanes<T>(0, 1).choose(one, SomeLanes<T>(1, r.length).load(r.v.data)), r.conjugate);
-    const auto along = [&](auto body) {
+    const auto along = [&](Range rows, auto body) {
         if (r.length < lanes<T>) return body(0, SomeLanes<T>(0, r.length), head);
-        body(0, AllLanes<T>{}, head);
-        for_vectors<T>({lanes<T>, r.length}, lanes<T>,
+        if (rows.begin == 0) body(0, AllLanes<T>{}, head);
+        rows.begin = max(rows.begin, lanes<T>);
+        for_vectors<T>(rows, rows.begin,
                        [&](Index i, auto live) { body(i, live, conjugated<T>(live.load(r.v.data + i), r.conjugate)); });
     };
     for_groups<8 / parts<T>>(0, r.count, [&]<int Width>(Index first, std::integral_constant<int, Width>) {
         T* const c = r.c + first * r.step;
-        ProductSum<T> sums[Width];
-        along([&](Index i, auto live, V v) {
-            unroll<Width>([&](int j) { sums[j].add(v, live.load(c + j * r.step + i)); });
-        });
+        constexpr Index run = terms_per_run * lanes<T>;
+        V products[Width] = {};
+        CompensatedSum<V> totals[Width];
+        for (Index top = 0; top < r.length; top += run) {
+            ProductSum<T> sums[Width];
+            along({top, min(top + run, r.length)}, [&](Index i, auto live, V v) {
+                unroll<Width>([&](int j) { sums[j].add(v, live.load(c + j * r.step + i)); });
+            });
+            unroll<Width>([&](int j) { products[j] = sums[j].elements(true); });
+            if (r.length <= run) break;
+            unroll<Width>([&](int j) { products[j] = totals[j].add(products[j]); });
+        }
         Factor<T> factors[Width];
         constexpr int together = int(min(Width, lanes<T>));
         unroll<Width / together>([&](int group) {
             V vectors[together];
-            unroll<together>([&](int j) { vectors[j] = sums[group * together + j].elements(true); });
+            unroll<together>([&](int j) { vectors[j] = products[group * together + j]; });
             const V scaled = Factor<T>(-r.tau).times(fold_each<T>(vectors));
             unroll<together>([&](int j) { factors[group * together + j] = Factor<T>(element<T>(scaled, j)); });
         });
-        along([&](Index i, auto live, V v) {
+        along({0, r.length}, [&](Index i, auto live, V v) {
             // All loads come first, since one would wait for a masked store whose vector overlaps it.
             V updated[Width];
             unroll<Width>([&](int j) { updated[j] = factors[j].times_plus(v, live.load(c + j * r.step + i)); });
@@ -62,10 +87,16 @@ HPC_KERNEL void reflect_rows(const Reflection<T>& arguments) {
         T* const c = r.c + first;
         Vec<T> sums[Vectors];
         unroll<Vectors>([&](int v) { sums[v] = live.load(c + v * lanes<T>); });
-        for (Index i = 1; i < r.length; ++i) {
-            const Factor<T> factor(conj(r.v[i], !r.conjugate));
-            unroll<Vectors>(
-                [&](int v) { sums[v] = factor.times_plus(live.load(c + i * r.step + v * lanes<T>), sums[v]); });
+        CompensatedSum<Vec<T>> totals[Vectors];
+        for (Index top = 1; top < r.length; top += terms_per_run) {
+            if (top > 1) unroll<Vectors>([&](int v) { sums[v] = Vec<T>{}; });
+            for (Index i = top; i < min(top + terms_per_run, r.length); ++i) {
+                const Factor<T> factor(conj(r.v[i], !r.conjugate));
+                unroll<Vectors>(
+                    [&](int v) { sums[v] = factor.times_plus(live.load(c + i * r.step + v * lanes<T>), sums[v]); });
+            }
+            if (r.length <= terms_per_run) break;
+            unroll<Vectors>([&](int v) { sums[v] = totals[v].add(sums[v]); });
         }
         unroll<Vectors>([&](int v) { sums[v] = Factor<T>(-r.tau).times(sums[v]); });
         unroll<Vectors>([&](int v) { live.store(c + v * lanes<T>, live.load(c + v * lanes<T>) + sums[v]); });
