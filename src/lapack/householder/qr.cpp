@@ -65,12 +65,8 @@ void Orthogonal<T>::factor(const Matrix<T>& a, T* tau, const Matrix<T>& triangle
     if (!keeps && (order == 1 || a.rows * a.cols <= 2 * crossovers().unblocked_elements))
         return factor_one_by_one(a, tau);
     const Index width = block_width(a.rows, a.cols);
-    Matrix<T> columns;
     Matrix<T> all_t;
-    const Scratch scratch([&](Arena& arena) {
-        columns = a.is_column_major() ? a : arena.matrix<T>(a.rows, a.cols);
-        all_t = keeps ? triangles : arena.matrix<T>(width, order);
-    });
+    const Scratch scratch([&](Arena& arena) { all_t = keeps ? triangles : arena.matrix<T>(width, order); });
     if (scratch.failed()) {
         factor_one_by_one(a, tau);
         for (const Range some : Steps({0, keeps ? order : 0}, width))
@@ -79,22 +75,28 @@ void Orthogonal<T>::factor(const Matrix<T>& a, T* tau, const Matrix<T>& triangle
     }
     const Index cycles = cycles_to_multiply<T>(a.rows, a.cols, order);
     const OneThreadIfShort serial(cycles);
-    if (!a.is_column_major()) copy(a, columns);
-    const auto v_of = [&](Range panel) { return columns.cols_in(panel).below(panel.begin); };
+    // A panel is factored faster with contiguous columns.
+    Matrix<T> columns;
+    const Scratch panel_copy(Scratch::for_speed, {}, [&](Arena& arena) {
+        columns = arena.matrix<T>(a.rows, a.is_column_major() ? 0 : min(width, order));
+    });
+    const bool copies = !a.is_column_major() && !panel_copy.failed();
+    const auto v_of = [&](Range panel) { return a.cols_in(panel).below(panel.begin); };
     const auto t_of = [&](Range panel) { return all_t.cols_in(panel).above(panel.size()); };
     factor_by_panels(
         {.steps = order, .cols = a.cols, .width = width, .cycles = cycles, .panel_cost = 3},
         [&](Range panel) {
-            const Matrix<T> v = v_of(panel);
+            const Matrix<T> v = copies ? columns.block({0, a.rows - panel.begin}, {0, panel.size()}) : v_of(panel);
+            if (copies) copy(v_of(panel), v);
             if (keeps || panel.end < a.cols || v.rows * v.cols > crossovers().unblocked_elements)
                 factor_panel(v, tau + panel.begin, t_of(panel));
             else factor_one_by_one(v, tau + panel.begin);
+            if (copies) copy(v, v_of(panel));
             return true;
         },
         [&](Range panel, Range cols) {
-            apply_adjoint(v_of(panel), tau + panel.begin, t_of(panel), columns.cols_in(cols).below(panel.begin));
+            apply_adjoint(v_of(panel), tau + panel.begin, t_of(panel), a.cols_in(cols).below(panel.begin));
         });
-    if (!a.is_column_major()) copy(columns, a);
 }
 
 template struct Orthogonal<float>;

@@ -10,6 +10,7 @@ namespace hpc::lapack {
 template <class T>
 [[gnu::noinline]] T make_reflector(T& alpha, Index count, Strided<T> tail, int rescalings_left = 2) {
     using R = Real<T>;
+    if (tail.step < 0 && count > 0) tail = {&tail[count - 1], -tail.step};
     const R norm = count > 0 ? level1::norm<T>(count, tail) : 0;
     if (norm == 0 && imag(alpha) == 0) return 0;
     constexpr R limit = sizeof(R) == 4 ? R(0x1p50) : R(0x1p450);
