@@ -335,6 +335,28 @@ struct SecularSums {
     double left, left_slope, right, right_slope;
 };
 
+// The vector of a root, before it is normalized: |shift| numerators / (poles - root). A left singular vector has each
+// entry times its pole.
+struct SecularVector {
+    Index n;
+    const double *poles, *numerators;
+    Root root;
+};
+
+// Of the squares of the right and the left vector, and of the right one's products with two rows.
+struct VectorSums {
+    double squares, left_squares, first, last;
+};
+
+// A tridiagonal matrix, and the power of two that brings its norm near 1.
+template <class R>
+struct SturmMatrix {
+    Index n;
+    Strided<const R> d;
+    const R* e;
+    double scale;
+};
+
 inline constexpr int bisection_width = 32;
 
 struct SpectrumKernels {
@@ -342,12 +364,11 @@ struct SpectrumKernels {
     // The product of the roots' distances from one pole, over that of the other poles' distances.
     double (*product_of_ratios)(Index n, Index own, const double* poles, const double* origins, const double* shifts,
                                 bool squared);
-    // out = |shift| numerators / (poles - root). Returns the sum of their squares.
-    double (*quotients)(Index n, const double* poles, const double* numerators, const Root& root, double* out);
-    // How many eigenvalues of a tridiagonal matrix, whose norm is about 1, are at most each of bisection_width bounds.
-    void (*count_floats)(Index n, Strided<const float> d, const float* e, const float* bounds, std::int32_t* counts);
-    void (*count_doubles)(Index n, Strided<const double> d, const double* e, const double* bounds,
-                          std::int64_t* counts);
+    VectorSums (*vector_sums)(const SecularVector& vector, const double* first, const double* last);
+    void (*vector_entries)(const SecularVector& vector, bool is_left, double factor, double* out);
+    // How many eigenvalues of the scaled matrix are at most each of bisection_width bounds.
+    void (*count_floats)(const SturmMatrix<float>& matrix, const double* bounds, Index* counts);
+    void (*count_doubles)(const SturmMatrix<double>& matrix, const double* bounds, Index* counts);
 };
 
 template <template <class> class Table>

@@ -41,44 +41,62 @@ HPC_KERNEL double product_of_ratios(Index n, Index own, const double* poles, con
     return all;
 }
 
-HPC_KERNEL double quotients(Index n, const double* poles, const double* numerators, const Root& root, double* out) {
-    V squares{};
-    for_vectors<double>({0, n}, 0, [&](Index i, auto live) {
-        const V ratios =
-            live.load(numerators + i) * magnitude(root.shift) / distances(live.load_padded(poles + i), root);
-        const V kept = live.choose(ratios, V{});
-        live.store(out + i, kept);
-        squares = fma(kept, kept, squares);
+// Calls use(i, lanes, entries of the right vector, poles).
+template <class Use>
+void for_entries(const SecularVector& arguments, Use use) {
+    const SecularVector v = arguments;
+    for_vectors<double>({0, v.n}, 0, [&](Index i, auto live) {
+        const V ratios = magnitude(v.root.shift) / distances(live.load_padded(v.poles + i), v.root);
+        use(i, live, live.choose(live.load(v.numerators + i) * ratios, V{}), live.load(v.poles + i));
     });
-    return fold<double>(squares);
+}
+
+HPC_KERNEL VectorSums vector_sums(const SecularVector& vector, const double* first, const double* last) {
+    V sums[4] = {};
+    for_entries(vector, [&](Index i, auto live, V entries, V poles) {
+        sums[0] = fma(entries, entries, sums[0]);
+        sums[1] = fma(entries * poles, entries * poles, sums[1]);
+        sums[2] = fma(entries, live.load(first + i), sums[2]);
+        sums[3] = fma(entries, live.load(last + i), sums[3]);
+    });
+    return {fold<double>(sums[0]), fold<double>(sums[1]), fold<double>(sums[2]), fold<double>(sums[3])};
+}
+
+HPC_KERNEL void vector_entries(const SecularVector& vector, bool is_left, double factor, double* out) {
+    for_entries(vector, [&](Index i, auto live, V entries, V poles) {
+        live.store(out + i, (is_left ? entries * poles : entries) * factor);
+    });
 }
 
 // Several vectors at once, since each step waits for the last one's division.
 template <class R>
-HPC_KERNEL void count_up_to(Index n, Strided<const R> d, const R* e, const R* bounds, Bits<R>* counts) {
-    constexpr int vectors = int(min(4, bisection_width / lanes<R>));
-    const Vec<R> tiny = broadcast<R>(sizeof(R) == 4 ? 0x1p-124 : 0x1p-1020);
-    for (Index first = 0; first < bisection_width; first += Index{vectors} * lanes<R>) {
-        Vec<R> x[vectors];
-        Vec<R> carried[vectors] = {};
+HPC_KERNEL void count_up_to(const SturmMatrix<R>& arguments, const double* bounds, Index* counts) {
+    const SturmMatrix<R> t = arguments;
+    constexpr int vectors = int(min(8, bisection_width / lanes<double>));
+    const V tiny = broadcast(0x1p-1020);
+    for (Index first = 0; first < bisection_width; first += Index{vectors} * lanes<double>) {
+        V x[vectors];
+        V carried[vectors] = {};
         decltype(magnitude_bits(tiny)) negatives[vectors] = {};
-        unroll<vectors>([&](int v) { x[v] = load(bounds + first + v * lanes<R>); });
-        for (Index i = 0; i < n; ++i) {
-            const R next = i + 1 < n ? e[i] : 0;
+        unroll<vectors>([&](int v) { x[v] = load(bounds + first + v * lanes<double>); });
+        for (Index i = 0; i < t.n; ++i) {
+            const double diagonal = t.d[i] * t.scale;
+            const double next = i + 1 < t.n ? t.e[i] * t.scale : 0;
             unroll<vectors>([&](int v) {
-                Vec<R> pivot = d[i] - x[v] - carried[v];
+                V pivot = diagonal - x[v] - carried[v];
                 pivot = magnitudes(pivot) < tiny ? -tiny : pivot;
                 negatives[v] -= pivot < 0;
                 carried[v] = next * (next / pivot);  // no square, which could underflow
             });
         }
-        unroll<vectors>([&](int v) { __builtin_memcpy(counts + first + v * lanes<R>, &negatives[v], vector_bytes); });
+        unroll<vectors>(
+            [&](int v) { __builtin_memcpy(counts + first + v * lanes<double>, &negatives[v], vector_bytes); });
     }
 }
 
 }  // namespace
 
-constinit const SpectrumKernels spectrum_kernels{secular_sums, product_of_ratios, quotients, count_up_to<float>,
-                                                 count_up_to<double>};
+constinit const SpectrumKernels spectrum_kernels{secular_sums,   product_of_ratios,  vector_sums,
+                                                 vector_entries, count_up_to<float>, count_up_to<double>};
 
 }  // namespace hpc::HPC_ISA

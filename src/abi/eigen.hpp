@@ -13,10 +13,11 @@ namespace hpc::abi {
 inline int eigen_info(bool solved, Index n) { return solved || n <= 2 ? 0 : 1; }
 
 template <class T>
-int solve_all(Letter jobz, Uplo uplo, const Matrix<T>& a, Real<T>* w, T* work, Real<T>* rwork) {
+int solve_all(Letter jobz, Uplo uplo, const Matrix<T>& a, Real<T>* w, T* work, Index lwork, Real<T>* rwork) {
     if (a.empty()) return 0;
     Real<T>* const e = is_complex<T> ? rwork : as_reals(work) + a.rows - 1;
-    return eigen_info(lapack::HermitianProblem<T>(a, uplo == Uplo::lower, work).solve(jobz.is('v'), w, e), a.rows);
+    const auto spare = lapack::Spare::after(work, is_complex<T> ? a.rows : 2 * a.rows, lwork);
+    return eigen_info(lapack::Hermitian<T>{a, uplo == Uplo::lower, work, spare}.solve(jobz.is('v'), w, e), a.rows);
 }
 
 template <class T, class Int>
@@ -25,7 +26,7 @@ void syev(const Call& call, Letter jobz, Uplo uplo, Index n, T* a, Index lda, Re
     const Checks bad(call, info);
     if (bad.letter("jobz", jobz, "nv") || is_bad_triangle(bad, uplo, n, lda)) return;
     with_work(bad, work, blocked_work(lwork, (is_complex<T> ? 2 : 3) * n - 1, n),
-              [&] { *info = solve_all(jobz, uplo, matrix_of(a, n, n, lda), w, work, rwork); });
+              [&] { *info = solve_all(jobz, uplo, matrix_of(a, n, n, lda), w, work, lwork, rwork); });
 }
 
 template <class T, class Int>
@@ -85,14 +86,14 @@ void syevd(const Call& call, Letter jobz, Uplo uplo, Index n, T* a, Index lda, R
                         : jobz.is('n')
                             ? Sizes{is_complex<T> ? x + 1 : 2 * x + 1, x, 1}
                             : Sizes{is_complex<T> ? x * (x + 2) : 1 + x * (6 + 2 * x), 1 + x * (5 + 2 * x), 3 + 5 * x};
-    works.run(bad, sizes, sizes,
-              [&] { *info_of(rest...) = solve_all(jobz, uplo, matrix_of(a, n, n, lda), w, works.work, works.rwork); });
+    works.run(bad, sizes, sizes, [&] {
+        *info_of(rest...) = solve_all(jobz, uplo, matrix_of(a, n, n, lda), w, works.work, works.lwork, works.rwork);
+    });
 }
 
-// Every eigenvalue is found to the accuracy that the reduction allows, so abstol is not needed.
 template <class T, class Int>
 void syevr(const Call& call, Letter jobz, Letter range, Uplo uplo, Index n, T* a, Index lda, Real<T> vl, Real<T> vu,
-           Index il, Index iu, Real<T> /*abstol*/, Int* m, Real<T>* w, T* z, Index ldz, Int* isuppz, auto... rest) {
+           Index il, Index iu, Real<T> abstol, Int* m, Real<T>* w, T* z, Index ldz, Int* isuppz, auto... rest) {
     const Checks bad(call, info_of(rest...));
     const bool with_vectors = jobz.is('v');
     if (bad.letter("jobz", jobz, "nv") || bad.letter("range", range, "avi") || is_bad_triangle(bad, uplo, n, lda) ||
@@ -105,13 +106,13 @@ void syevr(const Call& call, Letter jobz, Letter range, Uplo uplo, Index n, T* a
                                                 10.0 * double(n)};
     works.run(bad, sizes, sizes, [&] {
         Index count = 0;
-        constexpr Real<T> infinity = std::numeric_limits<Real<T>>::infinity();
+        lapack::Selection<Real<T>> selection{.ranks = range.is('i') ? Range{il - 1, iu} : Range{0, n},
+                                             .tolerance = abstol};
+        if (range.is('v')) std::tie(selection.low, selection.high) = std::pair(vl, vu);
         const bool solved =
-            n == 0 || lapack::HermitianProblem<T>(matrix_of(a, n, n, lda), uplo == Uplo::lower, works.work)
-                          .solve_some(range.is('i') ? Range{il - 1, iu} : Range{0, n}, range.is('v') ? vl : -infinity,
-                                      range.is('v') ? vu : infinity, count, w,
-                                      with_vectors ? matrix_of(z, n, n, ldz) : lapack::no_vectors<T>(),
-                                      is_complex<T> ? works.rwork : as_reals(works.work) + n);
+            n == 0 || lapack::Hermitian<T>{matrix_of(a, n, n, lda), uplo == Uplo::lower, works.work}.solve_some(
+                          selection, count, w, with_vectors ? matrix_of(z, n, n, ldz) : lapack::no_vectors<T>(),
+                          is_complex<T> ? works.rwork : as_reals(works.work) + n);
         *m = Int(count);
         // LAPACK leaves isuppz alone for a subset, and so SciPy passes an empty array.
         const bool has_supports = with_vectors && count == n && !range.is('v');
@@ -125,8 +126,9 @@ void sytrd(const Call& call, Uplo uplo, Index n, T* a, Index lda, Real<T>* d, Re
            Int* info) {
     const Checks bad(call, info);
     if (is_bad_triangle(bad, uplo, n, lda)) return;
-    with_work(bad, work, blocked_work(lwork, 1, n),
-              [&] { lapack::tridiagonalize(matrix_of(a, n, n, lda), uplo == Uplo::lower, d, e, tau); });
+    with_work(bad, work, blocked_work(lwork, 1, n), [&] {
+        lapack::Hermitian<T>{matrix_of(a, n, n, lda), uplo == Uplo::lower, tau}.tridiagonalize(d, e);
+    });
 }
 
 template <class T, class Int>
@@ -140,6 +142,13 @@ void ormtr(const Call& call, Side side, Uplo uplo, Trans trans, Index m, Index n
     const bool lower = uplo == Uplo::lower;
     multiply_by(bad, lapack::tridiagonal_basis(matrix_of(a, max(order, 1), max(order, 1), lda), lower, tau),
                 lower ? 1 : 0, side, trans, matrix_of(c, m, n, ldc), work, lwork);
+}
+
+// `compz` says whether Z is left alone, replaced by the vectors, or multiplied by them.
+template <class T>
+int solve_tridiagonal(Letter compz, Index n, Real<T>* d, Real<T>* e, T* z, Index ldz) {
+    const lapack::Vectors<T> vectors{compz.is('n') ? lapack::no_vectors<T>() : matrix_of(z, n, n, ldz), compz.is('v')};
+    return lapack::is_finite_or_spoiled(n, d, e) && lapack::solve<T>({n, d, e}, vectors) ? 0 : 1;
 }
 
 template <class T>
@@ -162,16 +171,13 @@ void stedc(const Call& call, Letter compz, Index n, Real<T>* d, Real<T>* e, T* z
                     : compz.is('v') ? x * x
                                     : 1,
                     reals, integers},
-              [&] {
-                  const Matrix<T> vectors = with_vectors ? matrix_of(z, n, n, ldz) : lapack::no_vectors<T>();
-                  *info_of(rest...) = n == 0 || lapack::solve_tridiagonal<T>({n, d, e}, vectors, compz.is('v')) ? 0 : 1;
-              });
+              [&] { *info_of(rest...) = solve_tridiagonal(compz, n, d, e, z, ldz); });
 }
 
 template <class T, class Int>
 void sterf(const Call& call, Index n, T* d, T* e, Int* info) {
     if (Checks(call, info).size("n", n) || n == 0) return;
-    *info = lapack::solve_tridiagonal<T>({n, d, e}, lapack::no_vectors<T>(), false) ? 0 : 1;
+    *info = solve_tridiagonal<T>(Letter('n'), n, d, e, nullptr, 0);
 }
 
 }  // namespace hpc::abi

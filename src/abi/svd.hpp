@@ -3,13 +3,13 @@
 
 #include "src/abi/gate.hpp"
 #include "src/abi/orthogonal.hpp"
-#include "src/lapack/svd/least_squares.hpp"
+#include "src/lapack/svd/svd.hpp"
 
 namespace hpc::abi {
 
 template <class T>
-lapack::SvdRoom<T> svd_room(Index order, T* work, Real<T>* rwork) {
-    return {is_complex<T> ? rwork : as_reals(work) + 2 * order, work};
+lapack::SvdRoom<T> svd_room(Index order, T* work, Index lwork, Real<T>* rwork) {
+    return {is_complex<T> ? rwork : as_reals(work) + 2 * order, work, lapack::Spare::after(work, 3 * order, lwork)};
 }
 
 template <class T>
@@ -27,9 +27,13 @@ Matrix<T> left_vectors(Letter job, const Matrix<T>& a, View<T> own) {
 
 template <class T>
 lapack::Svd<T> svd_of(Letter jobu, Letter jobvt, const Matrix<T>& a, Real<T>* s, T* u, Index ldu, T* vt, Index ldvt,
-                      T* work, Real<T>* rwork) {
-    return {a, s, left_vectors(jobu, a, {u, 1, ldu}), left_vectors(jobvt, a.transposed(), {vt, ldvt, 1}).transposed(),
-            svd_room(min(a.rows, a.cols), work, rwork)};
+                      const lapack::SvdRoom<T>& room, typename lapack::Svd<T>::Driver driver) {
+    return {a,
+            s,
+            left_vectors(jobu, a, {u, 1, ldu}),
+            left_vectors(jobvt, a.transposed(), {vt, ldvt, 1}).transposed(),
+            room,
+            driver};
 }
 
 template <class T, class Int>
@@ -44,13 +48,14 @@ template <class T, class Int>
 void gesvd(const Call& call, Letter jobu, Letter jobvt, Index m, Index n, T* a, Index lda, Real<T>* s, T* u, Index ldu,
            T* vt, Index ldvt, T* work, Index lwork, Real<T>* rwork, Int* info) {
     const Checks bad(call, info);
-    const lapack::Svd<T> svd = svd_of(jobu, jobvt, matrix_of(a, m, n, lda), s, u, ldu, vt, ldvt, work, rwork);
+    const lapack::Svd<T> svd = svd_of(jobu, jobvt, matrix_of(a, m, n, lda), s, u, ldu, vt, ldvt,
+                                      svd_room(min(m, n), work, lwork, rwork), lapack::Svd<T>::gesvd);
     if (bad.letter("jobu", jobu, "ason") || bad.letter("jobvt", jobvt, jobu.is('o') ? "asn" : "ason") ||
         is_bad_svd(bad, svd, jobu, jobvt, ldu, ldvt))
         return;
     const Index order = min(m, n);
     with_work(bad, work, svd_work<T>(lwork, order, double(max(3 * order + max(m, n), 5 * order))), [&] {
-        const lapack::Outcome outcome = lapack::decompose(svd);
+        const lapack::Outcome outcome = svd.decompose();
         *info = outcome == lapack::Outcome::solved || outcome == lapack::Outcome::has_infinity ? 0 : 1;
     });
 }
@@ -77,10 +82,11 @@ void gesdd(const Call& call, Letter jobz, Index m, Index n, T* a, Index lda, Rea
     const Checks bad(call, info);
     const Letter jobu = jobz.is('o') && m < n ? Letter('s') : jobz;
     const Letter jobvt = jobz.is('o') && m >= n ? Letter('s') : jobz;
-    const lapack::Svd<T> svd = svd_of(jobu, jobvt, matrix_of(a, m, n, lda), s, u, ldu, vt, ldvt, work, rwork);
+    const lapack::Svd<T> svd = svd_of(jobu, jobvt, matrix_of(a, m, n, lda), s, u, ldu, vt, ldvt,
+                                      svd_room(min(m, n), work, lwork, rwork), lapack::Svd<T>::gesdd);
     if (bad.letter("jobz", jobz, "ason") || is_bad_svd(bad, svd, jobu, jobvt, ldu, ldvt)) return;
     with_work(bad, work, svd_work<T>(lwork, min(m, n), gesdd_work<T>(jobz, double(min(m, n)), double(max(m, n)))), [&] {
-        const lapack::Outcome outcome = lapack::decompose(svd);
+        const lapack::Outcome outcome = svd.decompose();
         *info = outcome == lapack::Outcome::has_nan            ? -position_of(call, "a")
                 : outcome == lapack::Outcome::did_not_converge ? 1
                                                                : 0;
@@ -108,10 +114,11 @@ void gelsd(const Call& call, Index m, Index n, Index nrhs, T* a, Index lda, T* b
     const Work array = svd_work<T>(lwork, min(m, n), is_complex<T> ? 2 * low + high + low * double(nrhs) : reals);
     const auto compute = [&] {
         const Real<T> cutoff = std::isgreater(rcond, 0) && std::isless(rcond, 1) ? rcond : lapack::epsilon<Real<T>> / 2;
-        lapack::LeastNorm<T> problem(matrix_of(a, m, n, lda), matrix_of(b, max(m, n), nrhs, ldb), s, cutoff,
-                                     svd_room(min(m, n), work, rwork));
-        *info = problem.solve() ? 0 : 1;
-        *rank = Int(problem.rank());
+        const lapack::LeastNorm<T> problem{matrix_of(a, m, n, lda), matrix_of(b, max(m, n), nrhs, ldb), s, cutoff,
+                                           svd_room(min(m, n), work, lwork, rwork)};
+        Index found = 0;
+        *info = problem.solve(found) ? 0 : 1;
+        *rank = Int(found);
     };
     with_work(bad, {array}, compute, [&] {
         put_size(work, array.offered);
@@ -132,7 +139,7 @@ void gebrd(const Call& call, Index m, Index n, T* a, Index lda, Real<T>* d, Real
     const Checks bad(call, info);
     if (bad.size("m", m) || bad.size("n", n) || bad.leading("lda", lda, m, n)) return;
     with_work(bad, work, blocked_work(lwork, min(m, n) > 0 ? max(m, n) : 1, m + n), [&] {
-        lapack::bidiagonalize_either<T>({matrix_of(a, m, n, lda), d, e, tauq, taup});
+        lapack::BidiagonalForm<T>{matrix_of(a, m, n, lda), d, e, tauq, taup}.reduce();
     });
 }
 
@@ -190,8 +197,9 @@ void bdsdc(const Call& call, Uplo uplo, Letter compq, Index n, T* d, T* e, T* u,
                   info, 1, 1);
         return;
     }
-    const bool solved = lapack::decompose_bidiagonal<T>({n, d, e}, uplo == Uplo::lower, matrix_of(u, order, order, ldu),
-                                                        matrix_of(vt, order, order, ldvt), work);
+    const bool solved = lapack::is_finite_or_spoiled(n, d, e) &&
+                        lapack::solve<T>({n, d, e, 0, uplo == Uplo::lower}, {matrix_of(u, order, order, ldu)},
+                                         {matrix_of(vt, order, order, ldvt).transposed()});
     *info = solved ? 0 : 1;
 }
 

@@ -23,6 +23,8 @@ using Same = std::type_identity_t<T>;
 template <class R>
 inline constexpr R epsilon = std::numeric_limits<R>::epsilon();
 template <class R>
+inline constexpr R unit_roundoff = epsilon<R> / 2;
+template <class R>
 inline constexpr R not_a_number = std::numeric_limits<R>::quiet_NaN();
 
 template <class T>
@@ -129,10 +131,32 @@ template <class T>
     for (Index j = 0; j < min(a.rows, a.cols); ++j) a(j, j) = 1;
 }
 
+// Keeps the leading square of that order, and makes the rest that of the identity.
+template <class T>
+void extend_by_identity(const Matrix<T>& a, Index order) {
+    if (order == a.rows) return;
+    set_zero(a.above(order).right_of(order));
+    set_zero(a.below(order).left_of(order));
+    set_identity(a.trailing(order));
+}
+
 template <class T>
 [[gnu::noinline]] void fill(const Matrix<T>& a, Same<T> value) {
     for (Index j = 0; j < a.cols; ++j)
         for (Index i = 0; i < a.rows; ++i) a(i, j) = value;
+}
+
+// Exchanges rows and columns i < later of a symmetric or Hermitian matrix in its lower triangle, leaving out the
+// columns before `first`.
+template <class T>
+void exchange_symmetrically(const Matrix<T>& a, Index first, Index i, Index later, bool hermitian) {
+    if (i == later) return;
+    swap(i - first, a.row(i).from(first), a.row(later).from(first));
+    swap(a.rows - later - 1, a.column(i).from(later + 1), a.column(later).from(later + 1));
+    for (Index p = i + 1; p < later; ++p)
+        a(p, i) = conj(std::exchange(a(later, p), conj(a(p, i), hermitian)), hermitian);
+    a(later, i) = conj(a(later, i), hermitian);
+    std::swap(a(i, i), a(later, later));
 }
 
 // A triangle with its zeros and ones written out, but not conjugated, so that gemm can take it.
@@ -176,11 +200,13 @@ R normalizer(R size) {
     return size > 0 ? std::ldexp(R(1), int(clamp(-std::ilogb(size), -limit, limit))) : 1;
 }
 
-// The same, but 1 if sums of products of such numbers are far from both overflow and underflow.
+// A power of two after which sums of products of such numbers neither overflow nor underflow. A large matrix is scaled
+// down no further than that needs, since its small entries would underflow.
 template <class R>
 R safe_scale(R size) {
-    constexpr R limit = sizeof(R) == 4 ? R(0x1p20) : R(0x1p200);
-    return size > 1 / limit && size < limit ? 1 : normalizer(size);
+    constexpr R largest = sizeof(R) == 4 ? R(0x1p48) : R(0x1p480);
+    constexpr R least = sizeof(R) == 4 ? R(0x1p-12) : R(0x1p-100);
+    return size >= largest ? normalizer(size / (largest / 2)) : size > least ? 1 : normalizer(size);
 }
 
 // Of (a_scale A) X = b_scale B. The quotient of the two may be out of range where X is not.

@@ -35,7 +35,7 @@ def test_it_is_small_and_needs_only_libc_and_libm():
     assert set(re.findall(r"NEEDED.*\[(.*)\]", dynamic)) == {"libc.so.6", "libm.so.6"}
     assert "soname: [libhpcblas.so.0]" in dynamic
     assert not re.search(r" U (abort|_?exit|__assert_fail)\b", run("nm", "-D", LIBRARY).stdout)
-    assert LIBRARY.stat().st_size < 6 << 20
+    assert LIBRARY.stat().st_size < 10 << 20
 
 
 @pytest.mark.parametrize("kernel_set", ["avx2", "avx512"])

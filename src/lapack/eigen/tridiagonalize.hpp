@@ -1,4 +1,4 @@
-// Householder's reduction of a Hermitian matrix to a real tridiagonal one, on the lower triangle. While the trailing
+// Householder's reduction of a Hermitian matrix to a real tridiagonal one, as in dsytrd. While the trailing
 // matrix is large, a panel's updates are delayed (Dongarra, Hammarling and Sorensen, 1989). Once it fits in L2, each
 // update shares one pass with the next product (Van Zee, van de Geijn, Quintana-Orti and Elizondo, 2012).
 #pragma once
@@ -8,15 +8,17 @@
 
 namespace hpc::lapack {
 
-// The reflectors are left below the subdiagonal.
+// An upper triangle is reduced from its last column, so it is the lower one of the reversed view. d, e and tau are in
+// the order of that view.
 template <class T>
 class Tridiagonalizer {
     using R = Real<T>;
 
 public:
-    Tridiagonalizer(const Matrix<T>& a, R* d, R* e, T* tau) : a_(a), n_(a.rows), d_(d), e_(e), tau_(tau) {}
+    Tridiagonalizer(const Matrix<T>& a, bool lower, R* d, R* e, T* tau)
+        : stored_(a), a_(lower ? a : a.reversed()), n_(a.rows), lower_(lower), d_(d), e_(e), tau_(tau) {}
 
-    // With any steps, and no memory.
+    // With no memory.
     void one_by_one() const {
         for (Index j = 0; j + 1 < n_; ++j) {
             const Matrix<T> rest = a_.trailing(j + 1);
@@ -43,11 +45,11 @@ public:
         if (n_ > 0) a_(n_ - 1, n_ - 1) = d_[n_ - 1] = real(a_(n_ - 1, n_ - 1));
     }
 
-    // For contiguous columns. Returns false, with A untouched, if there is no memory.
+    // Returns false, with A untouched, if there is no memory.
     bool by_passes() const {
         const Index width = crossovers().narrowest_panel / 2;
         const auto cached_order = Index(std::sqrt(2.0 * crossovers().cached_bytes / sizeof(T)));
-        const Index in_panels = round_up(max(n_ - cached_order, 0), width);
+        const Index in_panels = min(round_up(max(n_ - cached_order, 0), width), (n_ - 1) / width * width);
         const Index padded = round_up(n_ - in_panels, line);
         Matrix<T> pairs[2];
         Matrix<T> compact;
@@ -57,7 +59,8 @@ public:
         });
         if (scratch.failed()) return false;
         for (const Range panel : Steps({0, in_panels}, width)) reduce_panel(panel, pairs[0], pairs[1]);
-        Tridiagonalizer(a_.trailing(in_panels), d_ + in_panels, e_ + in_panels, tau_ + in_panels)
+        const Range rest = stored_from(in_panels);
+        Tridiagonalizer(stored_.block(rest, rest), lower_, d_ + in_panels, e_ + in_panels, tau_ + in_panels)
             .reduce_in_cache(compact);
         return true;
     }
@@ -76,22 +79,30 @@ private:
         return tau;
     }
 
-    // X has each step's v and w in turn, and Y its w and v. The trailing matrix is A - X Y'.
+    // Where the rows of the view from `first` on are stored.
+    Range stored_from(Index first) const { return lower_ ? Range{first, n_} : Range{0, n_ - first}; }
+
+    // dlatrd. X has each step's v and w in turn, and Y its w and v. The trailing matrix is A - X Y'. Their rows are in
+    // the stored order, so that every vector runs forwards.
     void reduce_panel(Range panel, const Matrix<T>& x, const Matrix<T>& y) const {
+        const Band triangle = triangle_band(lower_);
         for (Index j = panel.begin; j < panel.end; ++j) {
             const Index done = 2 * (j - panel.begin);
-            const Index count = n_ - j - 1;
-            const Matrix<T> earlier = x.left_of(done).below(j + 1);
+            const Index own = lower_ ? j : n_ - 1 - j;
+            const Range rows = stored_from(j + 1);
+            const Index count = rows.size();
+            const Matrix<T> earlier = x.left_of(done).rows_in(rows);
             T small[2][max_panel_cols];
-            for (Index p = 0; p < done; ++p) small[0][p] = conj(x(j, p ^ 1));
+            for (Index p = 0; p < done; ++p) small[0][p] = conj(x(own, p ^ 1));
             a_(j, j) = real(a_(j, j));
-            multiply_vector(-1, x.left_of(done).below(j), {small[0], 1}, 1, a_.column(j).from(j));
+            multiply_vector(-1, x.left_of(done).rows_in(stored_from(j)), {small[0], 1}, 1,
+                            stored_.column(own).from(stored_from(j).begin));
             const T tau = tau_[j] = begin_step(j);
-            const Strided<T> v = x.column(done).from(j + 1);
-            const Strided<T> w = x.column(done + 1).from(j + 1);
-            level1::copy<T>(count, a_.column(j).from(j + 1), v);
+            const Strided<T> v = x.column(done).from(rows.begin);
+            const Strided<T> w = x.column(done + 1).from(rows.begin);
+            level1::copy<T>(count, stored_.column(own).from(rows.begin), v);
             a_(j + 1, j) = e_[j];
-            const Columns<const T> rest = level2::full<const T>(&a_(j + 1, j + 1), a_.col_step, lower_triangle);
+            const auto rest = level2::full<const T>(&stored_(rows.begin, rows.begin), stored_.col_step, triangle);
             level1::apply_beta(count, T(0), w);
             level2::multiply_mirrored<T>({rest, {0, count}, {0, count}, false, false, 1, v, w});
             multiply_vector(1, adjoint(earlier), v, 0, Strided<T>{small[1], 1});
@@ -99,10 +110,10 @@ private:
             multiply_vector(-1, earlier, {small[0], 1}, 1, w);
             kernels<T>().vectors.axpby(count, correction(tau, real(dot<T>(count, w, v))), v.data, tau, w.data);
         }
+        const Range rest = stored_from(panel.end);
         for (Index p = 0; p < x.cols; ++p)
-            level1::copy<T>(n_ - panel.end, x.column(p ^ 1).from(panel.end), y.column(p).from(panel.end));
-        level3::multiply(-1, x.below(panel.end), adjoint(y.below(panel.end)), 1, a_.trailing(panel.end),
-                         lower_triangle);
+            level1::copy<T>(rest.size(), x.column(p ^ 1).from(rest.begin), y.column(p).from(rest.begin));
+        level3::multiply(-1, x.rows_in(rest), adjoint(y.rows_in(rest)), 1, stored_.block(rest, rest), triangle);
     }
 
     // `room` is a padded square, and five more columns.
@@ -128,7 +139,7 @@ private:
             a_(j, j) = d_[j] = real(column[j]);
             if (j + 1 == n_) break;
             const T tau = tau_[j] = make_reflector(n_ - j - 1, Strided<T>{column + j + 1, 1});
-            kernel.vectors.copy(n_ - j - 1, column + j + 1, &a_(j + 1, j));
+            level1::copy<T>(n_ - j - 1, {column + j + 1, 1}, a_.column(j).from(j + 1));
             kernel.vectors.copy(padded - top, column + top, u + top);
             e_[j] = real(column[j + 1]);
             std::fill(u + top, u + j + 1, T(0));
@@ -143,37 +154,11 @@ private:
         }
     }
 
-    Matrix<T> a_;
+    Matrix<T> stored_, a_;
     Index n_;
+    bool lower_;
     R *d_, *e_;
     T* tau_;
 };
-
-// For a lower triangle with any steps.
-template <class T>
-void tridiagonalize(const Matrix<T>& a, Real<T>* d, Real<T>* e, T* tau) {
-    const Index n = a.rows;
-    if (n > crossovers().leaf_order * 3 / 4) {
-        Matrix<T> columns;
-        const Scratch scratch([&](Arena& arena) { columns = a.is_column_major() ? a : arena.matrix<T>(n, n); });
-        if (!scratch.failed() && !a.is_column_major()) copy(a, columns, lower_triangle);
-        if (!scratch.failed() && Tridiagonalizer<T>(columns, d, e, tau).by_passes()) {
-            if (!a.is_column_major()) copy(columns, a, lower_triangle);
-            return;
-        }
-    }
-    Tridiagonalizer<T>(a, d, e, tau).one_by_one();
-}
-
-// An upper triangle is reduced from its far corner, so it is the lower one of the reversed view.
-template <class T>
-void tridiagonalize(const Matrix<T>& a, bool lower, Real<T>* d, Real<T>* e, T* tau) {
-    if (a.empty()) return;
-    tridiagonalize(lower ? a : a.reversed(), d, e, tau);
-    if (lower) return;
-    std::reverse(d, d + a.rows);
-    std::reverse(e, e + a.rows - 1);
-    std::reverse(tau, tau + a.rows - 1);
-}
 
 }  // namespace hpc::lapack

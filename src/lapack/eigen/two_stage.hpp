@@ -57,7 +57,7 @@ void chase_bulges(const Matrix<T>& band, Index width, Real<T>* d, Real<T>* e) {
     }
 }
 
-// Destroys the lower triangle of A, whose columns are contiguous. Returns false, with A untouched, if there is no
+// Destroys the lower triangle of A. Returns false, with A untouched, if there is no
 // memory.
 template <class T>
 bool tridiagonalize_in_two_stages(const Matrix<T>& a, Real<T>* d, Real<T>* e) {

@@ -45,7 +45,7 @@ public:
                 return std::pair(diagonal(a_(other, other)), largest);
             };
             const auto [width, row] = choose(j, a_.column(j), candidate);
-            exchange(j, j + width - 1, row);
+            exchange_symmetrically(a_, j, j + width - 1, row, hermitian_);
             for (Index c = j + width; c < n_ && !is_skipped_; ++c) {
                 T l[2] = {a_(c, j), width == 2 ? a_(c, j + 1) : T(0)};
                 if (width == 1) l[0] = divide(l[0], diagonal(a_(j, j)));
@@ -91,17 +91,6 @@ private:
         return choice;
     }
 
-    // Exchanges two rows and columns, and those rows in the columns from `first` on.
-    void exchange(Index first, Index i, Index later) const {
-        if (i == later) return;
-        swap(i - first, a_.row(i).from(first), a_.row(later).from(first));
-        swap(n_ - later - 1, a_.column(i).from(later + 1), a_.column(later).from(later + 1));
-        for (Index p = i + 1; p < later; ++p)
-            a_(p, i) = conj(std::exchange(a_(later, p), conj(a_(p, i), hermitian_)), hermitian_);
-        a_(later, i) = conj(a_(later, i), hermitian_);
-        std::swap(a_(i, i), a_(later, later));
-    }
-
     Index delayed_step(Index first, Index j, const Matrix<T>& w) {
         const Index done = j - first;
         const auto fetch = [&](Index c, Strided<T> column) {
@@ -122,7 +111,7 @@ private:
         });
         if (width == 1 && row != j) level1::copy<T>(n_ - j, next.from(j), own.from(j));
         if (const Index last = j + width - 1; row != last) {
-            exchange(first, last, row);
+            exchange_symmetrically(a_, first, last, row, hermitian_);
             swap(done + width, w.row(last), w.row(row));
         }
         copy(w.cols_in({done, done + width}).below(j), a_.cols_in({j, j + width}).below(j), lower_triangle);
@@ -149,6 +138,16 @@ private:
     T row_[widest];
 };
 
+// Of the upper triangle, by strips that stay in the cache.
+template <class T>
+void mirror_across_antidiagonal(const Matrix<T>& a) {
+    const Index last = a.rows - 1;
+    for (const Range rows : Steps({0, a.rows / 2}, level3::rearranged_order))
+        for (Index j = rows.begin; j < last - rows.begin; ++j)
+            for (Index i = rows.begin; i < min(rows.end, min(j + 1, last - j)); ++i)
+                std::swap(a(i, j), a(last - j, last - i));
+}
+
 // Fails at the first block of D that is exactly zero, but factors all the same.
 template <class T>
 Failure factor_indefinite(const Matrix<T>& a, bool lower, bool hermitian, Integers stored_pivots) {
@@ -158,17 +157,20 @@ Failure factor_indefinite(const Matrix<T>& a, bool lower, bool hermitian, Intege
     const Matrix<T> view = lower ? a : a.reversed();
     const Index unit = crossovers().narrowest_panel / 2;
     if (n <= unit / 2) return BunchKaufman<T>(view, pivots, hermitian).one_by_one();
-    Matrix<T> columns;
     Matrix<T> w;
     const Scratch scratch([&](Arena& arena) {
-        columns = lower ? a : arena.matrix<T>(n, n);
         w = arena.matrix<T>(n, clamp(round_up(n / 16, unit), unit, BunchKaufman<T>::widest) + 1);
     });
     if (scratch.failed()) return BunchKaufman<T>(view, pivots, hermitian).one_by_one();
     const OneThreadIfShort serial(cycles_to_multiply<T>(n, n, n) / 6);
-    if (!lower) copy(view, columns, lower_triangle);
-    const Failure failure = BunchKaufman<T>(columns, pivots, hermitian).by_panels(w);
-    if (!lower) copy(columns, view, lower_triangle);
+    if (lower) return BunchKaufman<T>(a, pivots, hermitian).by_panels(w);
+    // Products cannot take the negative steps of the reversed view. Without a copy, it is moved into the transposed
+    // one.
+    Matrix<T> columns;
+    const Scratch copied(Scratch::for_speed, {}, [&](Arena& arena) { columns = arena.matrix<T>(n, n); });
+    copied.failed() ? mirror_across_antidiagonal(a) : copy(view, columns, lower_triangle);
+    const Failure failure = BunchKaufman<T>(copied.failed() ? a.transposed() : columns, pivots, hermitian).by_panels(w);
+    copied.failed() ? mirror_across_antidiagonal(a) : copy(columns, view, lower_triangle);
     return failure;
 }
 

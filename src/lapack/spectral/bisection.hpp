@@ -1,64 +1,112 @@
-// Eigenvalues of a tridiagonal matrix by bisection on the signs of its pivots, many at once (Demmel, Dhillon and Ren,
-// 1995).
+// Eigenvalues of a tridiagonal matrix by bisection on Sturm counts, many at once (Demmel, Dhillon and Ren, 1995). A
+// count is exact for a matrix whose entries differ by a few rounding units each, so no method is more accurate.
 #pragma once
 
 #include <bit>
+#include <numeric>
 
 #include "src/lapack/dense.hpp"
 
 namespace hpc::lapack {
 
 template <class R>
-struct Sturm {
-    using Count = std::conditional_t<sizeof(R) == 4, std::int32_t, std::int64_t>;
+class Sturm {
+public:
+    // `largest` is the largest entry.
+    Sturm(Index n, Strided<const R> d, const R* e, R largest) : matrix_{n, d, e, normalizer<double>(largest)} {}
 
-    Index n;
-    Strided<const R> d;
-    const R* e;
-
-    void count(const R* bounds, Count* counts) const {
-        const QuietAttempt quiet;  // a pivot may overflow, and still has the right sign
-        if constexpr (sizeof(R) == 4) dispatch.spectra.count_floats(n, d, e, bounds, counts);
-        else dispatch.spectra.count_doubles(n, d, e, bounds, counts);
+    Index count_up_to(R bound) const {
+        const QuietAttempt quiet;  // the bound may overflow, to no harm
+        const double bounds[bisection_width] = {std::clamp(bound * matrix_.scale, -outer_bound, outer_bound)};
+        Index counts[bisection_width];
+        count(bounds, counts);
+        return counts[0];
     }
 
-    // Finds the eigenvalues of those ranks. bracket(rank) should hold each: if not, `all` does. It ends at an absolute
-    // `tolerance`, or with none at the last bit, for which the brackets must be positive.
-    template <class Bracket>
-    void bisect(Range ranks, Strided<R> values, R tolerance, std::pair<R, R> all, const Bracket& bracket) const {
-        constexpr Index cycles_per_row = 400;
+    // Finds the eigenvalues with those ranks, to an absolute tolerance or else to the last bit.
+    void find(Range ranks, Strided<R> values, R tolerance) const { bisect(ranks, values, tolerance, false); }
+
+    // The same from approximations. One that is right already costs two counts, and stays as it is.
+    void refine(Range ranks, Strided<R> values) const { bisect(ranks, values, 0, true); }
+
+private:
+    static constexpr double outer_bound = 16;      // of the scaled eigenvalues
+    static constexpr double resolved = 0x1p-1000;  // the counts take anything much smaller for zero
+    static constexpr Index unit = Index{1} << (std::numeric_limits<double>::digits - std::numeric_limits<R>::digits);
+
+    // Doubles are numbered in order, and it is these places that are halved. So a tiny value takes no more steps.
+    static Index place_of(double x) { return x < 0 ? -std::bit_cast<Index>(-x) : std::bit_cast<Index>(magnitude(x)); }
+    static double at(Index place) { return place < 0 ? -std::bit_cast<double>(-place) : std::bit_cast<double>(place); }
+
+    // The eigenvalue lies in (low, high].
+    struct Search {
+        Index low, high, guess, reach;
+
+        Index middle() const { return std::midpoint(low, high); }
+        bool confirms_guess() const { return reach > 0 && low >= guess - 2 * unit && high <= guess + 2 * unit; }
+        bool is_open(double tolerance) const {
+            return high > low + unit && !confirms_guess() && at(high) - at(low) > tolerance;
+        }
+        // Ever further out on both sides of the guess, until the value is enclosed.
+        Index next_probe() {
+            for (; reach > 0 && reach < Index{1} << 57 && (low < guess - reach || high > guess + reach); reach *= 8)
+                for (const Index probe : {guess - reach, guess + reach})
+                    if (low < probe && probe < high) return probe;
+            return middle();
+        }
+    };
+
+    void count(const double* bounds, Index* counts) const {
+        const QuietAttempt quiet;  // a pivot may overflow, and still has the right sign
+        if constexpr (sizeof(R) == 4) dispatch.spectra.count_floats(matrix_, bounds, counts);
+        else dispatch.spectra.count_doubles(matrix_, bounds, counts);
+    }
+
+    void bisect(Range ranks, Strided<R> values, R tolerance, bool has_guesses) const {
+        if (ranks.empty()) return;
+        constexpr Index cycles_per_count = 40;
         const Index batches = ceil_div(ranks.size(), bisection_width);
-        Team(cycles_per_row * n * batches, batches).for_each(batches, [&](Index batch) {
-            const Range some =
-                ranks.within({ranks.begin + batch * bisection_width, ranks.begin + (batch + 1) * bisection_width});
-            R low[bisection_width] = {};
-            R high[bisection_width] = {};
-            R middle[bisection_width] = {};
-            Count counts[bisection_width];
-            for (Index i = 0; i < some.size(); ++i) std::tie(low[i], high[i]) = bracket(some.begin + i);
-            count(low, counts);
-            for (Index i = 0; i < some.size(); ++i) low[i] = counts[i] <= some.begin + i ? low[i] : all.first;
-            count(high, counts);
-            for (Index i = 0; i < some.size(); ++i) high[i] = counts[i] > some.begin + i ? high[i] : all.second;
-            for (bool is_open = true; is_open;) {
-                is_open = false;
-                for (Index i = 0; i < some.size(); ++i) {
-                    const auto half_of_bits = [](R x) { return std::bit_cast<Count>(x) / 2; };
-                    middle[i] = tolerance > 0 ? (low[i] + high[i]) / 2
-                                              : std::bit_cast<R>(half_of_bits(low[i]) + half_of_bits(high[i]));
-                    is_open = is_open || (high[i] - low[i] > tolerance && low[i] < middle[i] && middle[i] < high[i]);
-                }
-                if (is_open) count(middle, counts);
-                for (Index i = 0; i < some.size() && is_open; ++i)
-                    (counts[i] > some.begin + i ? high[i] : low[i]) = middle[i];
-            }
-            // The counts take anything below the least pivot for zero.
-            for (Index i = 0; i < some.size(); ++i)
-                values[some.begin - ranks.begin + i] = tolerance > 0                                  ? middle[i]
-                                                       : high[i] > 16 * std::numeric_limits<R>::min() ? high[i]
-                                                                                                      : 0;
+        const Index cycles = cycles_per_count * (has_guesses ? 6 : 60) * matrix_.n * batches;
+        in_parallel({0, ranks.size()}, bisection_width, cycles, [&](Range part) {
+            bisect_alone({ranks.begin + part.begin, ranks.begin + part.end}, values.from(part.begin),
+                         tolerance * matrix_.scale, has_guesses);
         });
     }
+
+    // A lane that has found its value takes the next rank, so that slow searches hold up no others.
+    void bisect_alone(Range ranks, Strided<R> values, double tolerance, bool has_guesses) const {
+        Search searches[bisection_width];
+        Index owners[bisection_width];
+        double probes[bisection_width] = {};
+        Index counts[bisection_width];
+        Index busy = 0;
+        for (Index next = 0; busy > 0 || next < ranks.size();) {
+            for (; busy < bisection_width && next < ranks.size(); ++busy, ++next) {
+                owners[busy] = next;
+                searches[busy] = {place_of(-outer_bound), place_of(outer_bound),
+                                  has_guesses ? place_of(values[next] * matrix_.scale) : 0, has_guesses ? 2 * unit : 0};
+            }
+            for (Index i = 0; i < busy; ++i) probes[i] = at(searches[i].next_probe());
+            count(probes, counts);
+            for (Index i = busy - 1; i >= 0; --i) {
+                Search& search = searches[i];
+                (counts[i] > ranks.begin + owners[i] ? search.high : search.low) = place_of(probes[i]);
+                if (search.is_open(tolerance)) continue;
+                settle(search, values[owners[i]]);
+                search = searches[--busy];
+                owners[i] = owners[busy];
+            }
+        }
+    }
+
+    void settle(const Search& search, R& value) const {
+        const double found = search.high == search.low + 1 ? at(search.high) : (at(search.low) + at(search.high)) / 2;
+        const bool both_are_tiny = search.reach > 0 && magnitude(found) + magnitude(at(search.guess)) < resolved;
+        if (!search.confirms_guess() && !both_are_tiny)
+            value = magnitude(found) < resolved ? 0 : R(found / matrix_.scale);
+    }
+
+    SturmMatrix<R> matrix_;
 };
 
 }  // namespace hpc::lapack

@@ -28,7 +28,7 @@ double between(double low, double high) {
 }  // namespace
 
 Root Secular::root(Index i) const {
-    if (n == 1) return {poles[0], rho * z[0] * z[0], squared};
+    if (n == 1) return {poles[0], z[0] * z[0], squared};
     const bool is_last = i + 1 == n;
     const Index left = is_last ? i - 1 : i;  // this pole and the next are interpolated
     const double gap = (poles[left + 1] - poles[left]) * (squared ? poles[left + 1] + poles[left] : 1);
@@ -36,11 +36,11 @@ Root Secular::root(Index i) const {
     double low = 0;
     double high = gap / 2;
     if (is_last) {
-        high = rho * kernels<double>().vectors.sum_of_squares(n, z) * (1 + 0x1p-40);
+        high = kernels<double>().vectors.sum_of_squares(n, z) * (1 + 0x1p-40);
     }
     Root root{poles[i], is_last ? high / 2 : high, squared};
     SecularSums sums = dispatch.spectra.secular_sums(n, left + 1, poles, z, root);
-    double value = 1 / rho + sums.left + sums.right;
+    double value = 1 + sums.left + sums.right;
     bool is_from_right = is_last;
     if (value >= 0) {
         high = root.shift;
@@ -66,11 +66,11 @@ Root Secular::root(Index i) const {
         const bool is_inside = std::isgreaterequal(guess, low) && std::islessequal(guess, high) && guess != 0;
         root.shift = is_inside && (step < interpolations || step % 2 == 0) ? guess : between(low, high);
         sums = dispatch.spectra.secular_sums(n, left + 1, poles, z, root);
-        const double previous = std::exchange(value, 1 / rho + sums.left + sums.right);
+        const double previous = std::exchange(value, 1 + sums.left + sums.right);
         const double slope = sums.left_slope + sums.right_slope;
         constexpr double unit = std::numeric_limits<double>::epsilon();
         if (magnitude(value) <=
-            unit * (1 / rho + 2 * (magnitude(sums.left) + magnitude(sums.right)) + magnitude(root.shift) * slope))
+            unit * (1 + 2 * (magnitude(sums.left) + magnitude(sums.right)) + magnitude(root.shift) * slope))
             break;
         (value < 0 ? low : high) = root.shift;
         if (high - low <= 2 * unit * magnitude(root.shift)) break;

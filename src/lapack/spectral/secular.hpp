@@ -1,4 +1,4 @@
-// The roots of the secular equation 1 / rho + sum of z^2 / (pole - x) = 0, by rational interpolation inside a bracket
+// The roots of the secular equation 1 + sum of z^2 / (pole - x) = 0, by rational interpolation inside a bracket
 // (Li, LAPACK Working Note 89, 1994). For singular values, the poles and x are squares.
 #pragma once
 
@@ -6,11 +6,10 @@
 
 namespace hpc::lapack {
 
-// Poles are ascending and distinct, no z is zero, and rho is positive. All are doubles, whatever the matrix is.
+// Poles are ascending and distinct, and no z is zero. All are doubles, whatever the matrix is.
 struct Secular {
     Index n;
     const double *poles, *z;
-    double rho;
     bool squared;
 
     // The root after pole i, as a shift from the nearer pole.

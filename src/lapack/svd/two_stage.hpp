@@ -28,7 +28,7 @@ void chase_upper_bulges(const Matrix<T>& band, Index width, Real<T>* d, Real<T>*
     }
 }
 
-// Destroys A, which is tall and has contiguous columns. Returns false, with A untouched, if there is no memory.
+// Destroys A, which is tall. Returns false, with A untouched, if there is no memory.
 template <class T>
 bool bidiagonalize_in_two_stages(const Matrix<T>& a, Real<T>* d, Real<T>* e) {
     const Index n = a.cols;

@@ -1,35 +1,32 @@
 // Golub and Kahan's reduction of a tall matrix to a real upper bidiagonal one. A panel's updates are delayed, and both
 // of a step's products are formed in one pass over the trailing matrix (Howell, Demmel, Fulton, Hammarling and Marmol,
 // 2008).
-#pragma once
-
-#include "src/lapack/householder/orthogonal.hpp"
 #include "src/lapack/householder/reflector.hpp"
-#include "src/lapack/scratch.hpp"
+#include "src/lapack/svd/svd.hpp"
+#include "src/lapack/svd/two_stage.hpp"
 
 namespace hpc::lapack {
+namespace {
 
-// A = Q B P'. The reflectors of Q are left below the diagonal, and those of P beyond the superdiagonal, as an LQ's are.
+// `row` is what the reflector for the columns from `first` on is to reduce. Returns the place in it of the new pivot.
 template <class T>
-struct BidiagonalForm {
-    Matrix<T> a;
-    Real<T>*d, *e;
-    T *left_tau, *right_tau;
-
-    Matrix<T> right_reflectors() const { return a.block({0, a.cols - 1}, {1, a.cols}); }
-    Orthogonal<T> q() const { return Orthogonal<T>::in_columns(a, left_tau); }
-    // Without its first row and column, in which it is the identity.
-    Orthogonal<T> p() const { return Orthogonal<T>::in_rows(right_reflectors(), right_tau).adjoint(); }
-    BidiagonalForm trailing(Index j) const { return {a.trailing(j), d + j, e + j, left_tau + j, right_tau + j}; }
-};
+Index exchange_pivot_column(const BidiagonalForm<T>& form, Index first, Strided<const T> row) {
+    constexpr Real<T> harmless_ratio = 64;
+    if (form.pivots.count == 0) return 0;
+    const Index best = level1::extreme<true, T>(form.a.cols - first, row);
+    if (magnitude(row[best]) / harmless_ratio <= magnitude(row[0])) return 0;
+    swap(form.a.rows, form.a.column(first), form.a.column(form.pivots.partners[first] = first + best));
+    return best;
+}
 
 // With any steps, and no memory.
 template <class T>
-void bidiagonalize_one_by_one(const BidiagonalForm<T>& form) {
+void bidiagonalize_one_by_one(const BidiagonalForm<T>& form, Index first = 0) {
     const Matrix<T>& a = form.a;
-    for (Index j = 0; j < a.cols; ++j) {
+    for (Index j = first; j < a.cols; ++j) {
         form.left_tau[j] = eliminate_first_column(a.trailing(j));
         form.d[j] = real(a(j, j));
+        if (j + 2 < a.cols) exchange_pivot_column<T>(form, j + 1, a.row(j).from(j + 1));
         form.right_tau[j] =
             j + 1 < a.cols ? conj(eliminate_first_column(a.below(j).right_of(j + 1).transposed())) : T(0);
         if (j + 1 < a.cols) form.e[j] = real(a(j, j + 1));
@@ -62,14 +59,14 @@ public:
 
     void run() {
         const R size = largest_part<T>(a_);
-        may_fuse_ = std::isfinite(size) && safe_scale(size) == 1;
+        may_fuse_ = a_.is_column_major() && std::isfinite(size) && safe_scale(size) == 1;
         Index first = 0;
         for (; is_worth_panels(a_.trailing(first)); first += width_) {
             for (Index j = first; j < first + width_; ++j) step(j, 2 * (j - first));
             const Index end = first + width_;
             level3::multiply(-1, left_.below(end), right_.below(end).transposed(), 1, a_.trailing(end));
         }
-        bidiagonalize_one_by_one(form_.trailing(first));
+        bidiagonalize_one_by_one(form_, first);
     }
 
 private:
@@ -105,6 +102,10 @@ private:
             axpy(cols, -1, right.column(done), row);
         }
 
+        if (const Index pivot = exchange_pivot_column<T>(form_, j + 1, row)) {
+            std::swap(row[0], row[pivot]);
+            swap(done + 1, right.row(0), right.row(pivot));
+        }
         const T alpha = row[0];
         const T right_tau = form_.right_tau[j] = conj(make_reflector(cols, row));
         const R beta = form_.e[j] = real(row[0]);
@@ -114,7 +115,7 @@ private:
         conjugate(cols, row);
         const Strided<T> x = left.column(done + 1).from(1);
         // A times the row, less beta times its first column, is A times the reflector. A tiny row's products underflow.
-        constexpr R least_length = sizeof(R) == 4 ? R(0x1p-60) : R(0x1p-600);
+        constexpr R least_length = sizeof(R) == 4 ? R(0x1p-40) : R(0x1p-400);
         if (fuses && !(right_tau == T(0)) && magnitude(beta) > least_length) {
             axpy(rows - 1, -beta, rest.column(0).from(1), sums_.column(0));
             level1::scale<T>(rows - 1, divide(right_tau, conj(alpha - T(beta))), sums_.column(0), x);
@@ -171,23 +172,34 @@ template <class T>
 void bidiagonalize(const BidiagonalForm<T>& form) {
     if (!Bidiagonalizer<T>::is_worth_panels(form.a)) return bidiagonalize_one_by_one(form);
     BidiagonalForm<T> columns = form;
-    const Scratch scratch([&](Arena& arena) {
+    const Scratch scratch(Scratch::for_speed, {}, [&](Arena& arena) {
         if (!form.a.is_column_major()) columns.a = arena.matrix<T>(form.a.rows, form.a.cols);
     });
-    if (scratch.failed()) return bidiagonalize_one_by_one(form);
-    Bidiagonalizer<T> reduction(columns);
+    const bool copies = !form.a.is_column_major() && !scratch.failed();
+    Bidiagonalizer<T> reduction(copies ? columns : form);
     if (!reduction.has_memory()) return bidiagonalize_one_by_one(form);
-    if (!form.a.is_column_major()) copy(form.a, columns.a);
+    if (copies) copy(form.a, columns.a);
     reduction.run();
-    if (!form.a.is_column_major()) copy(columns.a, form.a);
+    if (copies) copy(columns.a, form.a);
 }
 
-// For any shape. A wide matrix gives a lower bidiagonal one, by way of its transpose.
+}  // namespace
+
 template <class T>
-void bidiagonalize_either(const BidiagonalForm<T>& form) {
-    if (form.a.rows >= form.a.cols) return bidiagonalize(form);
-    bidiagonalize<T>({form.a.transposed(), form.d, form.e, form.right_tau, form.left_tau});
-    for (T* tau : {form.left_tau, form.right_tau}) conjugate(form.a.rows, Strided<T>{tau, 1});
+void BidiagonalForm<T>::reduce() const {
+    if (a.rows >= a.cols) return bidiagonalize(*this);
+    bidiagonalize<T>({a.transposed(), d, e, right_tau, left_tau});
+    for (T* tau : {left_tau, right_tau}) conjugate(a.rows, Strided<T>{tau, 1});
 }
+
+template <class T>
+void BidiagonalForm<T>::reduce_for_values() const {
+    if (2 * a.cols * parts<T> < crossovers().two_stage_order || !bidiagonalize_in_two_stages(a, d, e)) reduce();
+}
+
+template struct BidiagonalForm<float>;
+template struct BidiagonalForm<double>;
+template struct BidiagonalForm<Complex<float>>;
+template struct BidiagonalForm<Complex<double>>;
 
 }  // namespace hpc::lapack
