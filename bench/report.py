@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import matplotlib.pyplot as plt
+from accuracy import accuracy, memory
 from harness import HERE, PEERS, Report, output, rows_of, table
 from hunt import hunt
 from many_cores import scaling, threads
@@ -226,6 +227,8 @@ def row(report: Report) -> None:
 MEASUREMENTS: list[Callable[[Report], None]] = [
     peers,
     hunt,
+    accuracy,
+    memory,
     scaling,
     threads,
     avx2,
