@@ -1,7 +1,11 @@
 """Tests of the built library and command, and of other programs over them. HPCBLAS_BUILD names the build folder."""
 
+import sys
+
 import pytest
-from harness import BUILD, LIBRARY, SYSTEM, run
+from harness import BUILD, LIBRARY, ROOT, SYSTEM, run
+
+sys.path.append(str(ROOT / "bench"))  # for its ways to call LAPACK and to judge the results
 
 
 @pytest.fixture(scope="session")
