@@ -14,17 +14,15 @@ def test_linear_equations(precision, tmp_path):
         )
         return re.sub(r"^[DC](?!GE|GB|PO|TR|SY|HE|QR|LQ|QP|LS)[A-Z0-9]{2}( +\d.*)?\n", "", text, flags=re.MULTILINE)
 
-    complaints, calls = run_tester(
-        f"xlintst{precision}", f"{precision}test.in", AS_BOTH | SMALLEST_BLOCKS, tmp_path, cut
-    )
-    assert complaints == []
+    outcome = run_tester(f"xlintst{precision}", f"{precision}test.in", AS_BOTH | SMALLEST_BLOCKS, tmp_path, cut)
+    assert outcome.unexpected == []
     assert {
         precision + name for name in ("getrf", "potrf", "trtri", "geqrf", "gelsd", "sytrf", "gbtrf")
-    } <= calls.keys()
+    } <= outcome.served.keys()
 
 
 @pytest.mark.parametrize(("data", "routine"), [("sep.in", "heevr"), ("svd.in", "gesdd")])
 def test_eigenvalues_and_singular_values(data, routine, tmp_path):
-    complaints, calls = run_tester("xeigtstz", data, AS_BOTH | SMALLEST_BLOCKS, tmp_path)
-    assert complaints == []
-    assert f"z{routine}" in calls
+    outcome = run_tester("xeigtstz", data, AS_BOTH | SMALLEST_BLOCKS, tmp_path)
+    assert outcome.unexpected == []
+    assert f"z{routine}" in outcome.served

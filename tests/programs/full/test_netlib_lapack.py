@@ -1,14 +1,14 @@
 """Netlib's LAPACK tests, from Debian's liblapack-test, and its BLAS tests at raised sizes."""
 
+import functools
 import re
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from harness import KERNEL_SETS, kernel_set_setting
 from netlib_blas import check_tester
-from netlib_lapack import AS_BOTH, SMALLEST_BLOCKS, run_tester
-
-both_sizes = pytest.mark.parametrize("blocks", [{}, SMALLEST_BLOCKS], ids=["usual blocks", "smallest blocks"])
+from netlib_lapack import ALLOWED, AS_BOTH, SMALLEST_BLOCKS, run_tester
 
 
 def in_all_precisions(names):
@@ -16,34 +16,44 @@ def in_all_precisions(names):
     return {p + name for p in "sdcz" for name in (names if p in "sd" else complex_names).split()}
 
 
-def check(runs, env, folder):
+LINEAR = [(f"xlintst{kind}{p}", f"{p}test{suffix}.in") for p in "zcds" for kind, suffix in (("", ""), ("rf", "_rfp"))]
+LINEAR += [("xlintstds", "dstest.in"), ("xlintstzc", "zctest.in")]
+SHARED_INPUTS = ["nep", "sep", "se2", "svd", "glm", "gqr", "gsv", "lse", "csd"]
+OWN_INPUTS = ["sb", "sg", "bb", "ed", "gg", "gd", "ec"]
+SPECTRAL = [(f"xeigtst{p}", f"{name}.in") for p in "zcds" for name in SHARED_INPUTS + [p + own for own in OWN_INPUTS]]
+BLOCKS = {"usual blocks": {}, "smallest blocks": SMALLEST_BLOCKS}
+
+
+@functools.cache
+def outcomes_of(runs, blocks):
+    with ThreadPoolExecutor(2) as pool, tempfile.TemporaryDirectory() as folder:
+        return list(pool.map(lambda each: run_tester(*each, AS_BOTH | BLOCKS[blocks], folder), runs))
+
+
+def check(runs, blocks):
     """Returns the routines that hpcblas served."""
-    with ThreadPoolExecutor(2) as pool:
-        outcomes = list(pool.map(lambda each: run_tester(*each, env, folder), runs))
-    unexpected = [f"{program} {data}: {line}" for (program, data), (lines, _) in zip(runs, outcomes) for line in lines]
+    outcomes = outcomes_of(tuple(runs), blocks)
+    unexpected = [line for outcome in outcomes for line in outcome.unexpected]
     assert not unexpected, "\n".join(unexpected)
-    return set().union(*(calls for _, calls in outcomes))
+    return set().union(*(outcome.served for outcome in outcomes))
 
 
-@both_sizes
-def test_linear_equations(blocks, tmp_path):
-    runs = [(f"xlintst{kind}{p}", f"{p}test{suffix}.in") for p in "zcds" for kind, suffix in (("", ""), ("rf", "_rfp"))]
+@pytest.mark.parametrize("blocks", BLOCKS)
+def test_linear_equations(blocks):
     names = "getrf getrs gesv potrf potrs posv trtri trtrs getri potri sytrf sytrs sysv gbtrf gbtrs gbsv gecon pocon"
     names += " trcon lange larfg larft larfb geqrf gelqf orgqr orglq ormqr ormlq geqp3 gels gelsd"
-    served = check(runs, AS_BOTH | blocks, tmp_path)
-    assert in_all_precisions(names) | {"chetrf", "zhetrs", "zhesv"} <= served
+    assert in_all_precisions(names) | {"chetrf", "zhetrs", "zhesv"} <= check(LINEAR, blocks)
 
 
-@both_sizes
-def test_eigenvalue_problems(blocks, tmp_path):
-    shared = ["nep", "sep", "se2", "svd", "glm", "gqr", "gsv", "lse"]
-    runs = [
-        (f"xeigtst{p}", f"{name}.in")
-        for p in "zcds"
-        for name in shared + [p + own for own in ("sb", "sg", "bb", "ed", "gg")]
-    ]
+@pytest.mark.parametrize("blocks", BLOCKS)
+def test_eigenvalue_problems(blocks):
     names = "syev syevd syevr sytrd ormtr stedc gesvd gesdd gebrd orgbr ormbr"
-    assert in_all_precisions(names) | {"ssterf", "dbdsdc"} <= check(runs, AS_BOTH | blocks, tmp_path)
+    assert in_all_precisions(names) | {"ssterf", "dbdsdc"} <= check(SPECTRAL, blocks)
+
+
+def test_every_allowance_is_still_needed():
+    outcomes = [each for runs in (LINEAR, SPECTRAL) for blocks in BLOCKS for each in outcomes_of(tuple(runs), blocks)]
+    assert set(ALLOWED) - set().union(*(outcome.allowances_used for outcome in outcomes)) == set()
 
 
 @pytest.mark.parametrize("kernel_set", KERNEL_SETS)
