@@ -12,9 +12,6 @@ HPC_INLINE void gemm(const Call& call, Layout layout, Trans transa, Trans transb
                      const T* a, Index lda, const T* b, Index ldb, T beta, T* c, Index ldc) {
     const Checks bad(call);
     if (bad.option("layout", layout)) return;
-    // Netlib's CBLAS before 3.12.1 gave this one the position of transa, and its testers insist on that.
-    if (by_rows(layout) && is_valid(transa) && !is_valid(transb)) [[unlikely]]
-        return report(call, position_of(call, "transa"), "transb", "is not one of its options", 0, 0);
     const GemmShape shape{layout, transa, transb, m, n, k, lda, ldb, ldc};
     if (shape.is_bad(bad)) return;
     if (const int levels = dispatch.strassen_levels.load(std::memory_order_relaxed)) [[unlikely]]

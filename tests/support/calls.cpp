@@ -123,9 +123,7 @@ bool Trial::call(const std::string& name, std::vector<Argument> arguments, Retur
     for (Argument& argument : arguments)
         if (argument.kind == Argument::option && between(0, 1) > 0)
             argument.letter = char(std::tolower(argument.letter));
-    int position = conditions_.sabotage ? sabotage(arguments) : 0;
-    if (row_major_ && position == 3 && (name == "?gemm" || name == "?gemm3m"))
-        position = 2;  // as Netlib's testers want
+    const int position = conditions_.sabotage ? sabotage(arguments) : 0;
 
     const std::string symbol = cblas_ ? "cblas_" + routine + (wide_ ? "_64" : "") : routine + (wide_ ? "_64_" : "_");
     description_ += ", " + symbol;
