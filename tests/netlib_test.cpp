@@ -6,6 +6,9 @@
 #include <cmath>
 #include <random>
 
+extern "C" void dgecon_(const char*, const int*, const double*, const int*, const double*, double*, double*, int*,
+                        int*);
+
 namespace {
 
 // In a namespace of its own, where it is bound to Netlib's BLAS.
@@ -64,6 +67,19 @@ TEST(Netlib, CholeskyNamesTheSameMinorForANaN) {
         for (const int n : {3, 40, 150})
             for (const auto& [i, j] : {std::pair{0, 0}, {n - 1, n - 1}, {n - 1, 0}, {n / 2, 1}})
                 EXPECT_EQ(info_of(dpotrf_, uplo, n, i, j), info_of(theirs, uplo, n, i, j));
+}
+
+TEST(Netlib, FactorsWithANaNHaveNoConditionNumber) {
+    const double factors[] = {2, 0.5, NAN, 1};
+    const int n = 2;
+    const double norm = 3;
+    double rcond = 0;
+    double work[8];
+    int more[2];
+    int info = 0;
+    dgecon_("1", &n, factors, &n, &norm, &rcond, work, more, &info);
+    EXPECT_TRUE(std::isnan(rcond));
+    EXPECT_EQ(info, 1);
 }
 
 // Netlib would pass over it, unless it came first.

@@ -121,6 +121,7 @@ void gecon(const Call& call, Letter norm, Index n, const T* a, Index lda, Real<T
     const Matrix<const T> factors = matrix_of(a, n, n, lda);
     *rcond = lapack::reciprocal_condition({unit_lower_of(factors), upper_of(factors)}, anorm, !norm.is('i'), work);
     if (n > 0 && !std::isfinite(anorm)) *info = -position_of(call, "anorm");
+    else if (std::isnan(*rcond)) *info = 1;
 }
 
 template <class T, class Int>

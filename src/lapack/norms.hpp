@@ -113,7 +113,7 @@ Real<T> estimate_norm(Index n, Real<T> size, T* x, const Solve& solve) {
 }
 
 // The reciprocal of the condition number of a product of triangles, whose norm is given, in the 1-norm or else in that
-// of the rows. It is 0 where the inverse overflows.
+// of the rows. It is 0 where the inverse overflows, and NaN if a factor holds one.
 template <class T>
 Real<T> reciprocal_condition(std::initializer_list<Triangular<T>> factors, Real<T> norm, bool by_columns, T* room) {
     using R = Real<T>;
@@ -131,7 +131,12 @@ Real<T> reciprocal_condition(std::initializer_list<Triangular<T>> factors, Real<
             for (auto factor = std::rbegin(factors); factor != std::rend(factors); ++factor)
                 level2::apply_triangle(Apply::inverse, factor->adjoint(), x);
     });
-    return std::isfinite(estimate) && estimate > 0 ? 1 / estimate / (norm / size) : 0;
+    if (std::isfinite(estimate) && estimate > 0) return 1 / estimate / (norm / size);
+    const auto has_nan = [](const Triangular<T>& each) {
+        const Band band = triangle_band(each.lower);
+        return std::isnan(largest_part(each.matrix, each.unit ? without_diagonal(band, each.lower) : band));
+    };
+    return std::ranges::any_of(factors, has_nan) ? not_a_number<R> : 0;
 }
 
 }  // namespace hpc::lapack
