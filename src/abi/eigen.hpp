@@ -104,7 +104,8 @@ void syevr(const Call& call, Letter jobz, Letter range, Uplo uplo, Index n, T* a
     const auto works = works_of(rest...);
     const typename decltype(works)::Sizes sizes{(is_complex<T> ? 2.0 : 26.0) * double(n), 24.0 * double(n),
                                                 10.0 * double(n)};
-    works.run(bad, sizes, sizes, [&] {
+    works.run(bad, n > 1 ? sizes : decltype(sizes){1, 1, 1}, sizes, [&] {
+        Real<T> room_for_order_1[9];
         Index count = 0;
         lapack::Selection<Real<T>> selection{.ranks = range.is('i') ? Range{il - 1, iu} : Range{0, n},
                                              .tolerance = abstol};
@@ -112,7 +113,9 @@ void syevr(const Call& call, Letter jobz, Letter range, Uplo uplo, Index n, T* a
         const bool solved =
             n == 0 || lapack::Hermitian<T>{matrix_of(a, n, n, lda), uplo == Uplo::lower, works.work}.solve_some(
                           selection, count, w, with_vectors ? matrix_of(z, n, n, ldz) : lapack::no_vectors<T>(),
-                          is_complex<T> ? works.rwork : as_reals(works.work) + n);
+                          n == 1          ? room_for_order_1
+                          : is_complex<T> ? works.rwork
+                                          : as_reals(works.work) + n);
         *m = Int(count);
         // LAPACK leaves isuppz alone for a subset, and so SciPy passes an empty array.
         const bool has_supports = with_vectors && count == n && !range.is('v');

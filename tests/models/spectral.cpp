@@ -69,18 +69,19 @@ void eigenvalues(Trial& t) {
     const Operand& again = t.store(a, Operand::output, hermitian_triangle(half));
     const Operand& z = t.store(t.draw(n, count), Operand::overwritten);
     const Array some(t, n, true);
-    const Work work(t, (t.is_complex() ? 2 : 26) * n);
-    const Work reals(t, 24 * n, true);
+    const Index order = n > 1 ? n : 0;  // order 1 needs no work
+    const Work work(t, (t.is_complex() ? 2 : 26) * order);
+    const Work reals(t, 24 * order, true);
     const Integers found(t, 1);
     const Integers support(t, count == n ? 2 * n : 0);  // as SciPy passes it
-    const Integers more(t, 10 * n + 1);
+    const Integers more(t, 10 * order + 1);
     Argument z_step = z.step();
     z_step.illegal = -1;
     if (!call(t, named(t, "syevr", "heevr"),
               std::vector{letter('V'), letter(range), uplo(half), size(n), again.data(), again.step(), t.real(0),
                           t.real(0), integer(first), integer(first + count - 1), t.real(0), found.data(), some.data(),
                           z.data(), z_step, support.data(), work.data(), work.length()} +
-                  if_complex(t, {reals.data(), reals.length()}) + std::vector{more.data(), integer(10 * n + 1)}))
+                  if_complex(t, {reals.data(), reals.length()}) + std::vector{more.data(), integer(10 * order + 1)}))
         return;
     expect_eigenpairs(t, a, values, vectors.read());
     expect_near(t, alone.diagonal(n, n), values.diagonal(n, n), norm(a), "the values alone");
