@@ -21,6 +21,7 @@ def epsilon(precision):
 
 def draws(precision, n):
     spreads = (1e3, 3e3, 1e4) if precision in "sc" else (1e3, 1e5, 1e9)
+    spreads *= 3 if n < 20 else 1  # the errors of small matrices vary most
     return [Draw(np.random.default_rng([seed, n]), precision, n, spread) for seed, spread in enumerate(spreads)]
 
 
