@@ -2,6 +2,9 @@
 
 set(companion hpcblas-netlib-lapack.so)
 set(netlib_options "")
+if(SKBUILD)
+  set(netlib_options --python)
+endif()
 if(NOT HPCBLAS_LAPACK)
   return()
 endif()

@@ -96,7 +96,7 @@ target_include_directories(hpcblas_gates PRIVATE ${PROJECT_SOURCE_DIR})
 list(APPEND objects $<TARGET_OBJECTS:hpcblas_gates>)
 
 file(GLOB_RECURSE drivers CONFIGURE_DEPENDS src/abi/*.cpp src/lapack/*.cpp src/level?/*.cpp src/runtime/*.cpp)
-list(FILTER drivers EXCLUDE REGEX "/cpu_[^/]*$")
+list(FILTER drivers EXCLUDE REGEX "/(cpu_[^/]*|on_load.cpp)$")
 list(APPEND drivers ${abi_sources} src/runtime/cpu_${cpu}.cpp)
 list(TRANSFORM drivers PREPEND ${PROJECT_SOURCE_DIR}/ REGEX "^src")
 set(objects_below_drivers ${objects})
@@ -112,7 +112,7 @@ add_drivers(hpcblas_drivers)
 
 # Linked as C and with -z defs, so that any use of the C++ runtime is an error. -z nodelete makes dlclose safe while
 # workers run, and -z now keeps the loader's lazy binding off small stacks.
-add_library(hpcblas SHARED ${objects} ${generated}/forwarders.S)
+add_library(hpcblas SHARED ${objects} src/abi/on_load.cpp ${generated}/forwarders.S)
 target_include_directories(hpcblas PRIVATE ${PROJECT_SOURCE_DIR})
 set_target_properties(hpcblas PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 LINKER_LANGUAGE C
                       LINK_DEPENDS ${generated}/exports.map)

@@ -15,6 +15,8 @@ NOTICE = "// Generated from src/abi/routines.txt.\n"
 # Later sections of LAPACK are declared by lapack.h alone. Prototypes of ours would clash with programs' own.
 BLAS_SECTIONS = {"level1", "level2", "level3", "extensions"}
 VARIABLES = {"RowMajorStrg", "CBLAS_CallFromC"}
+INTEGER_WIDTH, FLOAT_RESULT, COMPLEX_RESULT, EXTENSION, NEW_ARGUMENTS, ONLY_PASSED_ON = (1 << bit for bit in range(6))
+UNKNOWN_POSITION = 255
 
 
 class Gates:
@@ -29,13 +31,16 @@ class Gates:
         return f"{macro} {', '.join(map(str, (name, self.count - 1, *details)))}\n"
 
 
-def gate_for(function: Function, spelling: str) -> str | None:
-    """The kind of gate, if some hosts mean another function by this name."""
-    if "unsettled" in function.routine.flags:
-        return "unsettled_gate"
-    if function.width == 64 or spelling.startswith("scipy_"):
-        return None
-    return "complex_result_gate" if function.returns_complex and not function.stores else "plain_gate"
+def doubts_of(function: Function, spelling: str) -> int:
+    """The Doubts of src/abi/gate.hpp. A name that has none needs no gate."""
+    flags = function.routine.flags
+    doubts = NEW_ARGUMENTS * ("unsettled" in flags)
+    if spelling.startswith("scipy_"):  # only the wheels' OpenBLAS has these
+        return doubts
+    doubts |= INTEGER_WIDTH * (function.width == 32) | EXTENSION * ("extension" in flags)
+    if not function.is_cblas and not function.stores:
+        doubts |= FLOAT_RESULT * (function.result == "float") | COMPLEX_RESULT * function.returns_complex
+    return doubts
 
 
 def write(path: Path, text: str) -> None:
@@ -52,8 +57,8 @@ def write_section(folder: Path, section: str, functions: list[Function], counter
         own = f"hpc_{function.spellings[0]}"
         source += function.definition(own, counters.index(function.routine.name))
         for spelling in function.spellings:
-            if gate := gate_for(function, spelling):
-                assembly += gates.line(gate, spelling, own)
+            if doubts := doubts_of(function, spelling):
+                assembly += gates.line("serving_gate", spelling, doubts, own)
             else:
                 source += f'[[gnu::alias("{own}"), gnu::visibility("default")]] decltype({own}) {spelling};\n'
     write(folder / f"{section}_gates.S", assembly)
@@ -104,6 +109,7 @@ def main() -> None:
     parser.add_argument("cpu", choices=["x86", "arm"])
     parser.add_argument("--netlib", type=Path, nargs="+", default=[], help="static libraries with the rest of LAPACK")
     parser.add_argument("--lapack-header", type=Path)
+    parser.add_argument("--python", action="store_true", help="for the wheel, whose host brings the rest of LAPACK")
     parser.add_argument("--ar", default="ar")
     parser.add_argument("--nm", default="nm")
     options = parser.parse_args()
@@ -121,14 +127,21 @@ def main() -> None:
     exports = [spelling for function in functions for spelling in function.spellings]
     exports += (ROOT / "src/abi/controls.txt").read_text().split()
     write_alias(options.folder / "blas_alias.S", exports)
-    forwarders = gates.prelude
+    positions: dict[str, int] = {}
     if options.netlib:
-        positions = netlib.info_positions(options.lapack_header)
-        for name in netlib.extract(options.netlib, set(exports), options.folder / "netlib", options.ar, options.nm):
-            forwarders += gates.line("forwarding_gate", name, positions.get(name, 0))
-            exports.append(name)
+        known = netlib.info_positions(options.lapack_header)
+        names = netlib.extract(options.netlib, set(exports), options.folder / "netlib", options.ar, options.nm)
+        positions = {name: known.get(name, 0) for name in names}
+    write_alias(options.folder / "lapack_alias.S", exports + list(positions))
+    spellings = ["scipy_{}_", "scipy_{}_64_", *["{}_"] * options.python]
+    for name in set(table.read_names(ROOT / "src/abi/timed.txt")) - set(counters):
+        positions.update({spelling.format(name): UNKNOWN_POSITION for spelling in spellings})
+    forwarders = gates.prelude
+    for name, position in sorted(positions.items()):
+        doubts = ONLY_PASSED_ON | INTEGER_WIDTH * (not name.startswith("scipy_"))
+        forwarders += gates.line("passing_gate", name, doubts, position)
     write(options.folder / "forwarders.S", forwarders)
-    write_alias(options.folder / "lapack_alias.S", exports)
+    exports += [*positions, "__gmon_start__"]
     write(options.folder / "gate_count.hpp", f"{NOTICE}inline constexpr int gate_count = {gates.count};\n")
     # The version has no name, so that programs linked against any other BLAS bind to these symbols.
     write(

@@ -39,18 +39,27 @@ class Routine:
         return f"Complex<{self.real}>" if self.is_complex else self.real
 
 
+def names_of(patterns: str) -> list[tuple[str, str]]:
+    """Each with its precision."""
+    return [
+        (pattern.replace("?", letter).replace("%", {"c": "sc", "z": "dz"}.get(letter, letter)), letter)
+        for pattern, _, precisions in (word.partition(":") for word in patterns.split())
+        for letter in precisions or "sdcz"
+    ]
+
+
 def expand(row: str, section: str, kinds: dict[str, str]) -> list[Routine]:
     names, result, function, words, flops, *flags = (cell.strip() for cell in row.split("|"))
     pairs = [word.partition(":") for word in words.split()]
     arguments = tuple(Argument(name, kind or kinds[name]) for name, _, kind in pairs)
-    routines = []
-    for pattern, _, precisions in (name.partition(":") for name in names.split()):
-        for letter in precisions or "sdcz":
-            name = pattern.replace("?", letter).replace("%", {"c": "sc", "z": "dz"}.get(letter, letter))
-            routines.append(
-                Routine(name, letter, section, result, function, arguments, flops, frozenset("".join(flags).split()))
-            )
-    return routines
+    return [
+        Routine(name, letter, section, result, function, arguments, flops, frozenset("".join(flags).split()))
+        for name, letter in names_of(names)
+    ]
+
+
+def read_names(path: Path) -> list[str]:
+    return [name for name, _ in names_of(re.sub("#.*", "", path.read_text()))]
 
 
 def read(path: Path) -> list[Routine]:

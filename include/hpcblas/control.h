@@ -50,6 +50,10 @@ typedef struct hpcblas_profile_row {
 /* Rows are numbered from 0. Returns 0, or -1 past the last. */
 int hpcblas_profile_read(int index, hpcblas_profile_row* row);
 
+/* The same for the LAPACK routines that were passed on to another library. Their seconds leave out the calls that came
+   back to hpcblas, and their flops are 0. */
+int hpcblas_profile_read_passed_on(int index, hpcblas_profile_row* row);
+
 /* The path of each other BLAS or LAPACK library that has been seen in the process, from 0, and then NULL. */
 const char* hpcblas_other_library(int index);
 

@@ -3,10 +3,22 @@
 #include "hpcblas/control.h"
 #pragma GCC visibility pop
 
+#include "src/abi/gate.hpp"
 #include "src/runtime/neighbours.hpp"
 #include "src/runtime/profile.hpp"
 #include "src/runtime/start_up.hpp"
 #include "src/runtime/threads.hpp"
+
+namespace {
+
+int read_row(std::span<const hpc::profile::Counters> rows, int index, hpcblas_profile_row* row) {
+    if (index < 0 || index >= std::ssize(rows) || row == nullptr) return -1;
+    const hpc::profile::Counters& counters = rows[index];
+    *row = {counters.name, double(counters.calls), double(counters.nanoseconds) / 1e9, double(counters.flops)};
+    return 0;
+}
+
+}  // namespace
 
 #pragma GCC visibility push(default)
 extern "C" {
@@ -66,6 +78,7 @@ int hpcblas_get_strassen() {
 void hpcblas_profile_start() {
     hpc::initialize();
     hpc::dispatch.direct = !hpc::profile::add_readers(1);
+    hpc::abi::forget_routes();  // so that the calls that are passed on are timed
 }
 
 void hpcblas_profile_stop() {
@@ -76,10 +89,11 @@ void hpcblas_profile_stop() {
 }
 
 int hpcblas_profile_read(int index, hpcblas_profile_row* row) {
-    if (index < 0 || index >= hpc::profile::max_routines || row == nullptr) return -1;
-    const hpc::profile::Counters& counters = hpc::profile::counters(index);
-    *row = {counters.name, double(counters.calls), double(counters.nanoseconds) / 1e9, double(counters.flops)};
-    return 0;
+    return read_row(hpc::profile::table().routines, index, row);
+}
+
+int hpcblas_profile_read_passed_on(int index, hpcblas_profile_row* row) {
+    return read_row(hpc::profile::table().passed_on, index, row);
 }
 
 const char* hpcblas_other_library(int index) {

@@ -1,13 +1,13 @@
 // What the gates of all CPUs share. Each lays down a Symbol of gate.hpp.
 .section .note.GNU-stack, "", %progbits
 
-.macro describe name, index, own, doubt, info
+.macro describe name, index, own, doubts, info
     .section .rodata
     .p2align 2
 .Lsymbol_\name:
     .long \index
     .long \own - .Lsymbol_\name
-    .byte \doubt, \info
+    .byte \doubts, \info
     .asciz "\name"
     .text
 .endm
@@ -25,31 +25,19 @@
     .size \name, . - \name
 .endm
 
-.macro routed_gate name, index, own, doubt, info=0
-    describe \name, \index, \own, \doubt, \info
+.macro passing_gate name, index, doubts, info
+    describe \name, \index, .Lsymbol_\name, \doubts, \info
     export \name
     route \name
     end \name
 .endm
 
-// The usual caller skips the routing: its page is in hpc_served_pages.
-.macro plain_gate name, index, own
-    describe \name, \index, \own, 0, 0
+// The usual caller skips the routing: its page, plus a number for the symbol, is in hpc_served_pages.
+.macro serving_gate name, index, doubts, own
+    describe \name, \index, \own, \doubts, 0
     .p2align 6
     export \name
-    serve_known_page \own
+    serve_known_page \own, (\index*0x100000000007)
     route \name
     end \name
-.endm
-
-.macro complex_result_gate name, index, own
-    routed_gate \name, \index, \own, 1
-.endm
-
-.macro unsettled_gate name, index, own
-    routed_gate \name, \index, \own, 2
-.endm
-
-.macro forwarding_gate name, index, info
-    routed_gate \name, \index, .Lsymbol_\name, 3, \info
 .endm

@@ -8,7 +8,7 @@
     .type hpc_gate, %function
 hpc_gate:
     .cfi_startproc
-    ubfx x9, x30, 12, 10
+    ubfx x9, x30, 12, 12
     adrp x10, hpc_callers
     add x10, x10, :lo12:hpc_callers
     ldr x10, [x10, x9, lsl 3]

@@ -3,9 +3,12 @@
 
 .p2align 2
 
-.macro serve_known_page own
-    lsr x9, x30, 12
-    and x10, x9, 1023
+.macro serve_known_page own, number
+    movz x9, \number & 0xffff
+    movk x9, (\number >> 32) & 0xffff, lsl 32
+    movk x9, \number >> 48, lsl 48
+    add x9, x9, x30, lsr 12
+    and x10, x9, 4095
     adrp x11, hpc_served_pages
     add x11, x11, :lo12:hpc_served_pages
     ldr x10, [x11, x10, lsl 3]

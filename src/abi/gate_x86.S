@@ -10,7 +10,7 @@ hpc_gate:
     .cfi_startproc
     mov (%rsp), %rax
     shr $12, %rax
-    and $1023, %eax
+    and $4095, %eax
     lea hpc_callers(%rip), %r10
     mov (%r10, %rax, 8), %r10
     test %r10, %r10

@@ -4,6 +4,9 @@ import ctypes
 
 import threadpoolctl
 
+# Older versions take no controllers. Their limits still hold, since hpcblas follows those of OpenBLAS.
+TAKES_CONTROLLERS = hasattr(threadpoolctl, "register")
+
 
 class HpcblasController(threadpoolctl.LibController):  # type: ignore[misc]
     user_api = "blas"
@@ -29,4 +32,5 @@ class HpcblasController(threadpoolctl.LibController):  # type: ignore[misc]
         return str(function().decode())
 
 
-threadpoolctl.register(HpcblasController)
+if TAKES_CONTROLLERS:
+    threadpoolctl.register(HpcblasController)

@@ -24,10 +24,9 @@ void add_openmp_places(CpuSet& cpus) {
     int object = 0;
     while (void* found = next_definition("omp_get_num_places", object)) {
         const LoadedObject library = object_at(found);
-        if (std::strstr(library.path, "libgomp") == nullptr || find_from(library, "__kmpc_fork_call") != nullptr)
-            continue;
-        auto* size_of = reinterpret_cast<int (*)(int)>(find_from(library, "omp_get_place_num_procs"));
-        auto* members_of = reinterpret_cast<void (*)(int, int*)>(find_from(library, "omp_get_place_proc_ids"));
+        if (std::strstr(library.path, "libgomp") == nullptr || library.defined("__kmpc_fork_call") != nullptr) continue;
+        auto* size_of = reinterpret_cast<int (*)(int)>(library.defined("omp_get_place_num_procs"));
+        auto* members_of = reinterpret_cast<void (*)(int, int*)>(library.defined("omp_get_place_proc_ids"));
         for (int place = reinterpret_cast<int (*)()>(found)(); place-- > 0;) {
             const int size = size_of(place);
             auto* members = static_cast<int*>(std::calloc(size, sizeof(int)));

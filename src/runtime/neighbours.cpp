@@ -1,10 +1,11 @@
 #include "src/runtime/neighbours.hpp"
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
 #include <span>
-#include <utility>
 
-#include "src/runtime/clock.hpp"
 #include "src/runtime/loaded.hpp"
 #include "src/runtime/settings.hpp"
 #include "src/runtime/system.hpp"
@@ -13,71 +14,107 @@ namespace hpc {
 namespace {
 
 using std::memory_order_relaxed;
+using Getter = int();
 
-// Every build of OpenBLAS exports these two variables by the same names.
 struct Neighbour {
-    const int* in_use;   // blas_cpu_number
-    const int* started;  // blas_num_threads, which never falls
+    std::atomic<Getter*> count;
+    std::atomic<int> usual;  // its default, or any higher count that it has had
     std::atomic<int> overruled;
-
-    int count() const { return __atomic_load_n(in_use, __ATOMIC_RELAXED); }
 };
 
-constexpr int max_neighbours = 8;
-constinit Neighbour neighbours[max_neighbours]{};
-constinit std::atomic<int> found = 0;
+constinit Neighbour neighbours[8]{};
+constinit std::atomic<std::uint64_t> changes_seen = 0;
 
-// One thread looks at a time, and the others go on with what is known.
-[[gnu::noinline]] void look_for_new() {
-    static constinit std::atomic<bool> looking = false;
-    static constinit std::uint64_t loads_seen = 0;
-    const KeepErrno unchanged;
-    const InLoader marked;
-    if (looking.exchange(true)) return;
-    if (const std::uint64_t loads = load_totals().loads; std::exchange(loads_seen, loads) != loads) {
-        for (int object = 0; void* in_use = next_definition("blas_cpu_number", object);) {
-            const auto is_known = [&](const Neighbour& each) { return each.in_use == in_use; };
-            void* started = find_from(object_at(in_use), "blas_num_threads");
-            if (started == nullptr || found == max_neighbours || std::ranges::any_of(neighbours, is_known)) continue;
-            neighbours[found].in_use = static_cast<int*>(keep_loaded(in_use));
-            neighbours[found].started = static_cast<int*>(started);
-            ++found;
-        }
-    }
-    looking = false;
+// As OpenBLAS and OpenMP choose it. The count cannot just be asked for, since it may be lowered already.
+int default_count(std::initializer_list<const char*> variables, int most) {
+    for (const char* variable : variables)
+        if (const char* text = std::getenv(variable); text != nullptr && std::strtol(text, nullptr, 10) > 0)
+            return int(min(std::strtol(text, nullptr, 10), most));
+    return most;
 }
 
-std::span<Neighbour> known() { return {neighbours, std::size_t(found.load(std::memory_order_acquire))}; }
+// The function that tells how many threads a library's own BLAS would use, with its default. OpenBLAS has one, unless
+// it was built on OpenMP. For that, and for PyTorch's MKL, it is OpenMP's.
+std::pair<Getter*, int> getter_of(const LoadedObject& library) {
+    const auto openblas = [&](const char* what) {
+        void* found = nullptr;
+        for (const char* pattern : {"openblas_%s", "openblas_%s64_", "scipy_openblas_%s", "scipy_openblas_%s64_"}) {
+            char name[48];
+            std::snprintf(name, sizeof name, pattern, what);
+            if (found == nullptr) found = library.defined(name);
+        }
+        return found;
+    };
+    constexpr int on_pthreads = 1, on_openmp = 2;
+    auto* const parallel = reinterpret_cast<Getter*>(openblas("get_parallel"));
+    auto* const processors = reinterpret_cast<Getter*>(openblas("get_num_procs"));
+    auto* const config = reinterpret_cast<const char* (*)()>(openblas("get_config"));
+    if (parallel != nullptr && processors != nullptr && config != nullptr && parallel() == on_pthreads) {
+        const char* const most = std::strstr(config(), "MAX_THREADS=");
+        const Index built_for = most != nullptr ? std::strtol(std::strchr(most, '=') + 1, nullptr, 10) : max_threads;
+        return {reinterpret_cast<Getter*>(openblas("get_num_threads")),
+                default_count(
+                    {"OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_DEFAULT_NUM_THREADS"},
+                    int(min(processors(), built_for)))};
+    }
+    if (parallel != nullptr ? parallel() != on_openmp : std::strstr(library.path, "libtorch") == nullptr) return {};
+    auto* const cpus = reinterpret_cast<Getter*>(library.found_from("omp_get_num_procs"));
+    if (cpus == nullptr) return {};
+    return {reinterpret_cast<Getter*>(library.found_from("omp_get_max_threads")),
+            default_count({"OMP_NUM_THREADS"}, cpus())};
+}
+
+// Two threads may look at once, and then find the same.
+[[gnu::noinline]] void look_again() {
+    const KeepErrno unchanged;
+    Getter* loaded[std::size(neighbours)] = {};
+    Getter** end = loaded;
+    for (const char* name : {"dgemm_", "dgemm_64_", "scipy_dgemm_", "scipy_dgemm_64_"}) {
+        for (int object = 0; void* const dgemm = next_definition(name, object);) {
+            const auto [getter, usual] = getter_of(object_at(dgemm));
+            if (getter == nullptr || end == std::end(loaded) || std::find(loaded, end, getter) != end) continue;
+            Neighbour& place = neighbours[end - loaded];
+            *end++ = getter;
+            if (place.count == getter) continue;
+            place.usual = usual;
+            place.overruled = 0;
+            place.count = getter;
+        }
+    }
+    for (Neighbour& gone : std::span(neighbours).subspan(end - loaded)) gone.count = nullptr;
+}
+
+// Calls visit(neighbour, its count now). A getter may be called only if no library has gone since it was found.
+template <class Visit>
+void for_neighbours(const Visit& visit) {
+    if (const std::uint64_t changes = changes_of_objects(); changes != changes_seen) {
+        look_again();
+        changes_seen = changes;
+    }
+    for (Neighbour& each : neighbours)
+        if (Getter* const getter = each.count.load(std::memory_order_acquire)) visit(each, getter());
+}
 
 }  // namespace
 
 int limit_of_neighbours() {
-    // Looking takes the loader's lock, and no library is loaded and then limited sooner than this.
-    constexpr Index nanoseconds_between_looks = 1'000'000;
-    static constinit std::atomic<Index> next_look = 0;
-    if (const Index time = now(); time > next_look.load(memory_order_relaxed)) {
-        next_look.store(time + nanoseconds_between_looks, memory_order_relaxed);
-        look_for_new();
-    }
     Index limit = max_threads;
-    for (Neighbour& each : known()) {
-        const int count = each.count();
+    for_neighbours([&](Neighbour& each, int count) {
         const int overruled = each.overruled.load(memory_order_relaxed);
-        if (count == overruled) continue;
+        if (count > each.usual.load(memory_order_relaxed)) each.usual.store(count, memory_order_relaxed);
+        if (count == overruled) return;
         if (overruled != 0) each.overruled.store(0, memory_order_relaxed);
-        if (count > 0 && count < __atomic_load_n(each.started, __ATOMIC_RELAXED)) limit = min(limit, count);
-    }
+        if (count > 0 && count < each.usual.load(memory_order_relaxed)) limit = min(limit, count);
+    });
     return int(limit);
 }
 
 void overrule_neighbours() {
-    look_for_new();
-    for (Neighbour& each : known()) each.overruled = each.count();
+    for_neighbours([](Neighbour& each, int count) { each.overruled = count; });
 }
 
 void follow_neighbours() {
-    look_for_new();
-    for (Neighbour& each : known()) each.overruled = 0;
+    for_neighbours([](Neighbour& each, int /*count*/) { each.overruled = 0; });
 }
 
 }  // namespace hpc

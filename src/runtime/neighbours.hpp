@@ -1,5 +1,5 @@
-// The copies of OpenBLAS in the process. threadpoolctl and others limit those by calling them directly, which no
-// preload sees, so hpcblas watches their counts and keeps within any that has been lowered.
+// The copies of OpenBLAS in the process, and PyTorch. threadpoolctl and others limit those by calling them directly,
+// which no preload sees, so hpcblas watches their counts and keeps within any that has been lowered.
 #pragma once
 
 namespace hpc {

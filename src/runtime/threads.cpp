@@ -39,7 +39,7 @@ ThreadLimit thread_limit() {
     if (const int count = local_thread_limit()) return {count, "set for this thread"};
     const ThreadLimit own = limit_of_process();
     const int lowered = own.count > 1 ? limit_of_neighbours() : own.count;
-    return lowered < own.count ? ThreadLimit{lowered, "the limit on the process's OpenBLAS"} : own;
+    return lowered < own.count ? ThreadLimit{lowered, "the limit on the process's other BLAS"} : own;
 }
 
 int threads_for(Index cycles, int limit, int cpus) {

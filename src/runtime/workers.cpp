@@ -120,7 +120,7 @@ void place_worker(pthread_t thread, SeatNumber number) {
     constexpr std::size_t own_stack_bytes = 2 << 20;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, own_stack_bytes + round_up(load_totals().thread_local_bytes, 64 << 10));
+    pthread_attr_setstacksize(&attributes, own_stack_bytes + round_up(thread_local_bytes(), 64 << 10));
     pthread_t thread{};
     const bool started = pthread_create(&thread, &attributes, worker_main, &seat) == 0;
     pthread_attr_destroy(&attributes);

@@ -22,7 +22,7 @@ def test_it_exports_only_public_names():
     netlib = set().union(
         *(exports(SYSTEM / name) for name in ("lapack/liblapack.so.3", "liblapacke.so.3", "libtmglib.so.3"))
     )
-    plain = {re.sub(r"^scipy_|64_$", "", name) for name in exports(LIBRARY)} - netlib
+    plain = {re.sub(r"^scipy_|64_$", "", name) for name in exports(LIBRARY)} - netlib - {"__gmon_start__"}
     fortran_controls = {f"openblas_{name}_" for name in ("get_num_threads", "get_num_procs", "get_parallel")}
     assert (
         plain - declared

@@ -4,7 +4,7 @@ import os
 import re
 
 import pytest
-from harness import COMMAND, LIBRARY, OVER_OPENBLAS, PRELOADED, PYTHON, compile_c, run
+from harness import COMMAND, LIBRARY, OVER_OPENBLAS, PRELOADED, PYTHON, ROOT, compile_c, run
 from hosts import check_threadpoolctl_limits
 
 CPUS = sorted(os.sched_getaffinity(0))
@@ -97,6 +97,29 @@ def test_a_kernel_with_over_1024_cpus_refuses_short_masks(tmp_path):
 
 def test_threadpoolctl_needs_no_import():
     check_threadpoolctl_limits(PYTHON, OVER_OPENBLAS)
+
+
+def test_an_old_threadpoolctl_takes_the_import_of_the_controller():
+    run(PYTHON, "-c", "import hpcblas_threadpoolctl", env={"PYTHONPATH": ROOT / "src/python"})
+
+
+def test_a_limit_is_read_through_the_public_getters(tmp_path):
+    """As in the OpenBLAS of recent wheels, which hides its variables."""
+    source = """
+    static int count = 4;
+    void scipy_dgemm_64_() {}
+    void lower(int to) { count = to; }
+    int scipy_openblas_get_num_threads64_(void) { return count; }
+    int scipy_openblas_get_num_procs64_(void) { return 4; }
+    int scipy_openblas_get_parallel64_(void) { return 1; }
+    const char* scipy_openblas_get_config64_(void) { return "OpenBLAS 0.3.34 MAX_THREADS=64"; }
+    """
+    script = f"""
+import ctypes, _ctypes
+count, other = ctypes.CDLL(None).hpcblas_get_num_threads, ctypes.CDLL("{compile_c(tmp_path / "other.so", source, "-shared")}")
+print([count() for limit in (1, 4, 2) if other.lower(limit) is not None], _ctypes.dlclose(other._handle), count())
+"""
+    assert run(PYTHON, "-c", script, env=PRELOADED | {"HPCBLAS_NUM_THREADS": 5}).stdout == "[1, 5, 2] None 5\n"
 
 
 @pytest.mark.parametrize(

@@ -44,11 +44,52 @@ def test_a_complex_result_through_a_hidden_argument(tmp_path):
         for (int i = 0; i < *n; ++i) *result += ~x[i * *incx] * y[i * *incy];
     }
     double ddot_() { return -1; }
+    double dasum_(int* n, double* x) { return *n * *x; }
     """
     host = compile_c(tmp_path / "libhost.so", source, "-shared")
     program = compile_c(tmp_path / "caller", HIDDEN_RESULT_CALLER, host)
     assert run(program, env=PRELOADED).stdout == "11 -2 11\n"
     assert run(program, env=PRELOADED).stderr.count("hidden argument") == 1
+
+
+# A BLAS, or part of one, and a program that prints 5 through it.
+OTHER_CONVENTIONS = {
+    "64-bit integers": (
+        "void dscal_(long* n, double* alpha, double* x) { for (long i = 0; i < *n; ++i) x[i] *= *alpha; }",
+        "long n = 1 - (1L << 32), one = 1; double x = 5; dscal_(&n, &x, &x, &one);",
+    ),
+    "as f2c does": (
+        "double dasum_(int* n, double* x) { return *x; } double sdot_(int* n, float* x, int* i, float* y) { return *x * *y; }",
+        "int one = 1; float a = 2, b = 2.5; double sdot_(), x = sdot_(&one, &a, &one, &b, &one);",
+    ),
+    "hidden argument": (
+        "void zdotc_64_(double* result, long* n) { result[0] = 5 * *n; result[1] = 0; }",
+        "long one = 1; double z[2], x; zdotc_64_(z, &one, z, &one, z, &one); x = z[0];",
+    ),
+}
+
+
+@pytest.mark.parametrize("reason", OTHER_CONVENTIONS)
+def test_a_small_blas_with_another_convention(reason, tmp_path):
+    blas, statements = OTHER_CONVENTIONS[reason]
+    library = compile_c(tmp_path / "libother.so", blas, "-shared")
+    source = f'#include <stdio.h>\nint main(void) {{ {statements} printf("%g", x); }}'
+    check_stands_aside(compile_c(tmp_path / "program", source, library), "5", reason)
+
+
+@pytest.mark.parametrize("name", ["dsum_", "dmax_", "domatcopy_", "cblas_domatcopy"])
+@pytest.mark.parametrize("whose", ["", "void dgemm_() {}"], ids=["the program's", "another BLAS's"])
+def test_a_routine_that_is_named_like_an_extension(name, whose, tmp_path):
+    source = f"{whose} double {name}(double* a, double* b) {{ return *a + *b; }}"
+    library = compile_c(tmp_path / "libown.so", source, "-shared", SYSTEM / "blas/libblas.so.3")
+    source = f'#include <stdio.h>\ndouble {name}(), a = 2, b = 3; int main(void) {{ printf("%g", {name}(&a, &b)); }}'
+    check_stands_aside(compile_c(tmp_path / "program", source, library), "5", "extensions")
+
+
+def test_the_extensions_of_openblas_are_served(tmp_path):
+    source = "double dsum_(), x = 2; int one = 1; int main(void) { return dsum_(&one, &x, &one) != 2; }"
+    program = compile_c(tmp_path / "program", source, SYSTEM / "openblas-pthread/libopenblas.so.0")
+    assert served_under_profile(program)[1] == {"dsum": 1}
 
 
 def test_geadd_without_transpose_arguments(tmp_path):

@@ -28,10 +28,18 @@ class _Counters(ctypes.Structure):
     )
 
 
-def _totals() -> dict[str, Row]:
+def _totals(reader: Callable[..., int]) -> dict[str, Row]:
     read = _Counters()
-    indices = itertools.takewhile(lambda i: library.hpcblas_profile_read(i, ctypes.byref(read)) == 0, itertools.count())
+    indices = itertools.takewhile(lambda i: reader(i, ctypes.byref(read)) == 0, itertools.count())
     return {read.routine.decode(): Row(int(read.calls), read.seconds, read.flops) for _ in indices if read.calls}
+
+
+def _since(before: dict[str, Row], now: dict[str, Row]) -> dict[str, Row]:
+    rows = {name: Row._make(a - b for a, b in zip(row, before.get(name, (0, 0, 0)))) for name, row in now.items()}
+    return {name: row for name, row in sorted(rows.items(), key=lambda each: -each[1].seconds) if row.calls}
+
+
+_READERS = (library.hpcblas_profile_read, library.hpcblas_profile_read_passed_on)
 
 
 def _other_libraries() -> list[str]:
@@ -44,23 +52,19 @@ class Profile:
 
     def __init__(self) -> None:
         self.routines: dict[str, Row] = {}  # the slowest first
+        self.passed_on: dict[str, Row] = {}  # to another LAPACK, less the time that came back to hpcblas
         self.seconds = 0.0  # that the block took
         self.other_libraries: list[str] = []
 
     def __enter__(self) -> Profile:
         library.hpcblas_profile_start()
-        self._before, self._start = _totals(), time.perf_counter()
+        self._before, self._start = [_totals(reader) for reader in _READERS], time.perf_counter()
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.seconds = time.perf_counter() - self._start
         library.hpcblas_profile_stop()
-        rows = []
-        for name, now in _totals().items():
-            old = self._before.get(name, Row(0, 0, 0))
-            if now.calls > old.calls:
-                rows.append((name, Row(now.calls - old.calls, now.seconds - old.seconds, now.flops - old.flops)))
-        self.routines = dict(sorted(rows, key=lambda each: -each[1].seconds))
+        self.routines, self.passed_on = map(_since, self._before, map(_totals, _READERS))
         self.other_libraries = _other_libraries()
 
     @property
@@ -75,8 +79,9 @@ class Profile:
                 f"{name:<22} {row.calls:12} {row.seconds:11.6f} {row.flops / max(row.seconds, 1e-9) / 1e9:9.2f}"
             )
         lines.append(f"served {self.share:.0%} of {self.seconds:.3f} s")
+        lines += [f"passed on {name:<12} {row.calls:12} {row.seconds:11.6f}" for name, row in self.passed_on.items()]
         if self.other_libraries:
-            lines.append("Time in a LAPACK routine that is not hpcblas's is not listed. These are loaded too:")
+            lines.append("These BLAS and LAPACK libraries are loaded too:")
         return "\n  ".join(["\n".join(lines), *self.other_libraries])
 
 

@@ -1,14 +1,14 @@
-// Finds a LAPACK routine that hpcblas does not implement: in the host's own LAPACK, or else in the companion, which is
-// Netlib's built over hpcblas. The system's liblapack.so.3 is never opened, since it may be another BLAS.
+// The companion is Netlib's LAPACK, built over hpcblas. The system's liblapack.so.3 is never opened, since it may be
+// another BLAS.
 #include <dlfcn.h>
 
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <initializer_list>
 
 #include "src/abi/gate.hpp"
+#include "src/runtime/loaded.hpp"
 
 namespace hpc::abi {
 namespace {
@@ -29,7 +29,9 @@ void companion_path(char (&path)[PATH_MAX]) {
     std::snprintf(path + folder, PATH_MAX - folder, HPCBLAS_COMPANION);
 }
 
-[[gnu::noinline]] void* from_companion(const char* name) {
+}  // namespace
+
+void* from_companion(const char* name) {
     const InLoader marked;
     static constinit std::atomic<void*> companion = nullptr;
     if (companion == nullptr) {
@@ -46,33 +48,16 @@ void companion_path(char (&path)[PATH_MAX]) {
     return nullptr;
 }
 
-// After a tail call, or from a library that leaves its LAPACK to whoever loads it, the caller's scope tells nothing.
-void* from_any_library(const char* name) {
-    for (int object = 0; void* found = next_definition(name, object);)
-        if (!has_wide_integers(object_at(found))) return keep_loaded(found);
-    return nullptr;
-}
-
-}  // namespace
-
 void* other_lapack_routine(const char* routine, int integer_bits) {
     for (const char* prefix : {"", "scipy_"}) {
         char name[64];
         std::snprintf(name, sizeof name, "%s%s%s", prefix, routine, integer_bits == 64 ? "_64_" : "_");
-        if (void* found = from_any_library(name)) return found;
+        const bool is_plain = *prefix == '\0' && integer_bits == 32;
+        for (int object = 0; void* found = next_definition(name, object);)
+            if (!is_plain || difference_from_ours(found, integer_width) == nullptr) return found;
         if (*prefix != '\0' && integer_bits == 32) return from_companion(name + std::strlen(prefix));
     }
     return nullptr;
-}
-
-void* forward(const Symbol& symbol, const LoadedObject& caller) {
-    // A definition in front of ours that leads here is a wrapper, which must not get the call back.
-    const bool is_wrapped = is_in_front() && find_from({}, symbol.name()) != nullptr;
-    void* found = nullptr;
-    if (std::strcmp(file_name(caller.path), HPCBLAS_COMPANION) != 0)
-        found = displaced_definition(symbol.name(), is_wrapped ? object_at(reinterpret_cast<void*>(forward)) : caller);
-    if (found == nullptr && !caller.was_linked_with_us && !is_wrapped) found = from_any_library(symbol.name());
-    return found != nullptr ? found : from_companion(symbol.name());
 }
 
 }  // namespace hpc::abi
