@@ -10,6 +10,7 @@
 #include <cstring>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "src/runtime/clock.hpp"
 #include "src/runtime/neighbours.hpp"
@@ -34,10 +35,10 @@ void prepend(const char* variable, const std::string& item) {
 }
 
 // The library is beside the command in a build folder, and in the prefix's lib folder once installed.
-int preload() {
+int preload(fs::path& library) {
     std::error_code error;
     const fs::path here = fs::read_symlink("/proc/self/exe", error).parent_path();
-    fs::path library = here / HPCBLAS_SONAME;
+    library = here / HPCBLAS_SONAME;
     if (!fs::exists(library, error)) library = (here / HPCBLAS_LIBDIR_FROM_BINDIR / HPCBLAS_SONAME).lexically_normal();
     if (!fs::exists(library, error)) return fail(library, "the library is missing");
     if (library.string().find_first_of(":;") != std::string::npos)
@@ -49,6 +50,14 @@ int preload() {
     // The OpenBLAS in pip's wheels asks nobody but the environment.
     setenv("OPENBLAS_THREAD_TIMEOUT", std::to_string(openblas_spin_exponent).c_str(), 0);
     return 0;
+}
+
+// Julia opens its BLAS by name, so a preload catches nothing. It gets a file to load first, which tells it of hpcblas.
+std::vector<char*> with_julias_option(char** command, std::string& option) {
+    std::vector<char*> words{*command};
+    if (fs::path(*command).filename() == "julia") words.push_back(option.data());
+    while (*command != nullptr) words.push_back(*++command);
+    return words;
 }
 
 int execute(char** command) {
@@ -95,8 +104,12 @@ int end_like(int status) {
 
 }  // namespace
 
-int run(char** command, bool with_profile) {
-    if (const int status = preload()) return status;
+int run(char** given, bool with_profile) {
+    fs::path library;
+    if (const int status = preload(library)) return status;
+    std::string option = "--load=" + library.replace_filename("hpcblas.jl").string();
+    std::vector<char*> words = with_julias_option(given, option);
+    char** const command = words.data();
     if (!with_profile) return execute(command);
 
     profile::Table* table = share_table();

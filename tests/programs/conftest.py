@@ -1,6 +1,7 @@
 """Tests of the built library and command, and of other programs over them. HPCBLAS_BUILD names the build folder."""
 
 import sys
+import zipfile
 
 import pytest
 from harness import BUILD, LIBRARY, ROOT, SYSTEM, run
@@ -23,3 +24,12 @@ def only_blas(tmp_path_factory):
     (folder / "libblas.so.3").symlink_to(LIBRARY)
     (folder / "liblapack.so.3").symlink_to(SYSTEM / "lapack/liblapack.so.3")
     return {"LD_LIBRARY_PATH": folder}
+
+
+@pytest.fixture(scope="session")
+def package(tmp_path_factory):
+    """The wheel, for any Python's path."""
+    folder = tmp_path_factory.mktemp("package")
+    with zipfile.ZipFile(next((BUILD / "wheel").glob("*.whl"))) as wheel:
+        wheel.extractall(folder)
+    return folder

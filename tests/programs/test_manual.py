@@ -15,6 +15,7 @@ from harness import OVER_OPENBLAS, follow, run, served
         ("using.md", "LAPACK", "1 3"),
         ("using.md", "FindBLAS and FindLAPACK", "1 3\nlibhpcblas.so.0\n"),
         ("using.md", "Meson", "1 3\nlibhpcblas.so.0\n"),
+        ("using.md", "Builds that ask for OpenBLAS", "1 3\n1 3\nlibhpcblas.so.0\nlibhpcblas.so.0\n"),
         ("using.md", "Eigen", "residuals are small"),
         ("cpp.md", "Views and rings", "0 to 2 in at most two steps: 7"),
         ("cpp.md", "Tilings", "6 6 6"),
@@ -24,8 +25,8 @@ from harness import OVER_OPENBLAS, follow, run, served
     ],
 )
 def test_recipe(page, heading, expected, prefix, tmp_path):
-    if earlier := {"CMake": "C", "FindBLAS and FindLAPACK": "LAPACK", "Meson": "LAPACK"}.get(heading):
-        follow(page, earlier, tmp_path, prefix)
+    if heading in ("CMake", "FindBLAS and FindLAPACK", "Meson", "Builds that ask for OpenBLAS"):
+        follow(page, "C" if heading == "CMake" else "LAPACK", tmp_path, prefix)
     printed = follow(page, heading, tmp_path, prefix)
     assert expected in printed
     assert not re.search(r"^lib(open)?blas|^liblapack", printed, re.MULTILINE)

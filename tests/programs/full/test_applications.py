@@ -1,9 +1,9 @@
-"""R, Octave, HPL and ScaLAPACK."""
+"""R, Octave, Julia, HPL and ScaLAPACK."""
 
 import re
 
 import pytest
-from harness import COMMAND, SYSTEM, follow, run, served
+from harness import COMMAND, ENVIRONMENTS, SYSTEM, follow, run, served
 
 MPI = {
     "OMPI_ALLOW_RUN_AS_ROOT": 1,
@@ -29,6 +29,24 @@ def test_rs_handler_still_raises_and_the_library_works_afterwards():
     printed = run(COMMAND, "run", "Rscript", "-e", script).stdout
     assert "'DPOTRF' gave error code -2" in printed
     assert printed.endswith("TRUE")
+
+
+JULIA = ENVIRONMENTS / "julia"
+
+
+def test_julias_recipes(prefix, tmp_path):
+    printed = follow("using.md", "Julia", tmp_path, prefix, {"PATH": f"{JULIA}/bin:{prefix}/bin:/usr/bin:/bin"})
+    assert "dsyevr" in served(printed)
+    assert "[ILP64] libhpcblas.so.0" in printed
+    assert "Error" not in printed
+
+
+@pytest.mark.parametrize("suite", ["blas", "lapack", "cholesky", "lu", "qr", "eigen", "symmetriceigen", "svd", "schur"])
+def test_julias_own_tests(suite, tmp_path):
+    tests = next(JULIA.glob(f"share/julia/stdlib/*/LinearAlgebra/test/{suite}.jl"))
+    command = [JULIA / "bin/julia", "-O0", "--compile=min", tests]
+    done = run(COMMAND, "run", "--profile", "--", *command, env={"JULIA_DEPOT_PATH": f"{tmp_path}:"})
+    assert sum(served(done.stderr).values()) > 100
 
 
 def test_hpl_on_two_ranks(prefix, tmp_path):

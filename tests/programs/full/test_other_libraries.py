@@ -3,8 +3,21 @@
 import re
 
 import pytest
-from harness import COMMAND, ENVIRONMENTS, LIBRARY, PRELOADED, ROOT, compile_c, exports, run, served_under_profile
-from hosts import HIDDEN_RESULT_CALLER, WIDE_CALLER, check_stands_aside
+from harness import (
+    COMMAND,
+    ENVIRONMENTS,
+    LIBRARY,
+    PRELOADED,
+    PYTHON,
+    ROOT,
+    SYSTEM,
+    compile_c,
+    exports,
+    follow,
+    run,
+    served_under_profile,
+)
+from hosts import HIDDEN_RESULT_CALLER, LIMITED_SCRIPT, WIDE_CALLER, check_stands_aside
 
 MKL = ENVIRONMENTS / "mkl/lib"
 OPENBLAS = ENVIRONMENTS / "openblas"
@@ -26,6 +39,33 @@ def test_mkls_complex_dot(interface, tmp_path):
     program = compile_c(tmp_path / "caller", HIDDEN_RESULT_CALLER, *mkl(interface), "-lm")
     check_stands_aside(program, "11 -2 11\n", "hidden argument")
     assert served_under_profile(program)[1] == {"ddot": 1}
+
+
+def test_mkls_complex_dot_with_64_bit_names(tmp_path):
+    source = HIDDEN_RESULT_CALLER.replace("zdotc_", "zdotc_64_").replace("int one", "long one")
+    check_stands_aside(compile_c(tmp_path / "caller", source, *mkl("rt"), "-lm"), "11 -2 11\n", "hidden argument")
+
+
+def test_threadpoolctl_limits_an_openblas_on_openmp():
+    script = LIMITED_SCRIPT.replace("threadpool_limits(1)", 'threadpool_limits(1, "openmp")')
+    env = {"LD_LIBRARY_PATH": SYSTEM / "openblas-openmp", "HPCBLAS_NUM_THREADS": 3}
+    assert run(COMMAND, "run", PYTHON, "-c", script, env=env).stdout == "1 False\n3 True\n"
+
+
+def in_learning_environment(package, heading, folder, prefix):
+    env = {"PATH": f"{ENVIRONMENTS}/learning/bin:/usr/bin:/bin", "PYTHONPATH": package, "HPCBLAS_NUM_THREADS": 2}
+    return follow("python.md", heading, folder, prefix, env)
+
+
+def test_pytorch(package, prefix, tmp_path):
+    printed = in_learning_environment(package, "PyTorch", tmp_path, prefix)
+    assert {"dgemm", "sgemm", "dgetrf", "dsyevd"} <= set(printed.split())
+    assert "standing aside" not in printed
+    assert printed.endswith("threads: 1\n")
+
+
+def test_jax(package, prefix, tmp_path):
+    assert {"sgetrf", "ssyevd", "sgesdd"} <= set(in_learning_environment(package, "JAX", tmp_path, prefix).split())
 
 
 def test_all_of_openblas_cblas_h_is_declared_and_exported():

@@ -1,11 +1,10 @@
 """conda-forge's and pip's NumPy and SciPy, in the environments that ./dev makes."""
 
 import xml.etree.ElementTree as ET
-import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import BUILD, ENVIRONMENTS, follow, run, served
+from harness import ENVIRONMENTS, follow, run, served
 from hosts import check_threadpoolctl_limits
 
 
@@ -21,15 +20,6 @@ def test_the_preload_serves_and_obeys_threadpoolctl(stack, prefix, tmp_path):
 
 NUMPY = ["numpy.linalg", "numpy._core.tests.test_multiarray", "-k", "linalg or dot or matmul or Dot or Matmul or inner"]
 SUITES = {"numpy": NUMPY, "scipy": ["scipy.linalg"], "sklearn": ["sklearn.decomposition", "sklearn.linear_model"]}
-
-
-@pytest.fixture(scope="module")
-def package(tmp_path_factory):
-    """The wheel, for any Python's path."""
-    folder = tmp_path_factory.mktemp("package")
-    with zipfile.ZipFile(next((BUILD / "wheel").glob("*.whl"))) as wheel:
-        wheel.extractall(folder)
-    return folder
 
 
 @pytest.mark.parametrize("stack", ["conda", "pip"])
