@@ -25,15 +25,11 @@ def write_package(channel: Path, root: Path, **fields: object) -> tuple[str, dic
     index = {"build": BUILD, "build_number": 0, "subdir": SUBDIR, **fields}
     files = sorted(path for path in root.rglob("*") if path.is_symlink() or path.is_file())
     paths = [
-        {"_path": str(path.relative_to(root))}
+        {"_path": str(path.relative_to(root)), "size_in_bytes": path.lstat().st_size}
         | (
             {"path_type": "softlink"}
             if path.is_symlink()
-            else {
-                "path_type": "hardlink",
-                "sha256": hashlib.sha256(path.read_bytes()).hexdigest(),
-                "size_in_bytes": path.stat().st_size,
-            }
+            else {"path_type": "hardlink", "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
         )
         for path in files
     ]
