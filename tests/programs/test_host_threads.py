@@ -116,7 +116,8 @@ def test_a_limit_is_read_through_the_public_getters(tmp_path):
     """
     script = f"""
 import ctypes, _ctypes
-count, other = ctypes.CDLL(None).hpcblas_get_num_threads, ctypes.CDLL("{compile_c(tmp_path / "other.so", source, "-shared")}")
+count = ctypes.CDLL(None).hpcblas_get_num_threads
+other = ctypes.CDLL("{compile_c(tmp_path / "other.so", source, "-shared")}")
 print([count() for limit in (1, 4, 2) if other.lower(limit) is not None], _ctypes.dlclose(other._handle), count())
 """
     assert run(PYTHON, "-c", script, env=PRELOADED | {"HPCBLAS_NUM_THREADS": 5}).stdout == "[1, 5, 2] None 5\n"

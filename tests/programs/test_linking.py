@@ -186,7 +186,11 @@ def test_a_tracer_in_front_does_not_get_its_call_back(count, tmp_path):
 
 
 def test_numpy_keeps_its_lapack_and_the_profile_says_so():
-    script = "import numpy, scipy.linalg; scipy.linalg.lapack.dgejsv(numpy.random.rand(99, 99)); print('netlib' in open('/proc/self/maps').read())"
+    script = """
+import numpy, scipy.linalg
+scipy.linalg.lapack.dgejsv(numpy.random.rand(99, 99))
+print('netlib' in open('/proc/self/maps').read())
+"""
     done = run(BUILD / "hpcblas", "run", "--profile", PYTHON, "-c", script, env=OVER_OPENBLAS)
     assert done.stdout == "False\n"
     assert re.search(r"served \d+% of the run", done.stderr)

@@ -87,7 +87,12 @@ print(dot(), numpy.ones(3) @ numpy.ones(3))
 def test_a_wide_lapack_below_a_program_that_links_hpcblas(tmp_path):
     source = """
     void dgeequ_();
-    long wide(void) { long n = 1, info = -1; double a = 2, x[5]; dgeequ_(&n, &n, &a, &n, x, x + 1, x + 2, x + 3, x + 4, &info); return info; }
+    long wide(void) {
+        long n = 1, info = -1;
+        double a = 2, x[5];
+        dgeequ_(&n, &n, &a, &n, x, x + 1, x + 2, x + 3, x + 4, &info);
+        return info;
+    }
     """
     library = compile_c(tmp_path / "libwide.so", source, "-shared", WIDE_LAPACK, WIDE_BLAS)
     source = """

@@ -59,7 +59,8 @@ OTHER_CONVENTIONS = {
         "long n = 1 - (1L << 32), one = 1; double x = 5; dscal_(&n, &x, &x, &one);",
     ),
     "as f2c does": (
-        "double dasum_(int* n, double* x) { return *x; } double sdot_(int* n, float* x, int* i, float* y) { return *x * *y; }",
+        "double dasum_(int* n, double* x) { return *x; }"
+        "double sdot_(int* n, float* x, int* i, float* y) { return *x * *y; }",
         "int one = 1; float a = 2, b = 2.5; double sdot_(), x = sdot_(&one, &a, &one, &b, &one);",
     ),
     "hidden argument": (

@@ -44,7 +44,7 @@ def test_julias_recipes(prefix, tmp_path):
 @pytest.mark.parametrize("suite", ["blas", "lapack", "cholesky", "lu", "qr", "eigen", "symmetriceigen", "svd", "schur"])
 def test_julias_own_tests(suite, tmp_path):
     tests = next(JULIA.glob(f"share/julia/stdlib/*/LinearAlgebra/test/{suite}.jl"))
-    command = [JULIA / "bin/julia", "-O0", "--compile=min", tests]
+    command = [JULIA / "bin/julia", "-O0", tests]
     done = run(COMMAND, "run", "--profile", "--", *command, env={"JULIA_DEPOT_PATH": f"{tmp_path}:"})
     assert sum(served(done.stderr).values()) > 100
 
