@@ -76,8 +76,9 @@ install(DIRECTORY ${impostor}/ DESTINATION ${impostor_dir})
 function(add_alias name)
   set(file libopenblas-interface-${name}.so.3)
   add_library(hpcblas_lib${name} MODULE ${generated}/${name}_alias.S)
+  # $ORIGIN is the folder of the link that it was loaded by, which in conda lies beside the library.
   set_target_properties(hpcblas_lib${name} PROPERTIES OUTPUT_NAME ${file} PREFIX "" SUFFIX "" LINKER_LANGUAGE C
-                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/aliases BUILD_RPATH "$ORIGIN/..")
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/aliases BUILD_RPATH "$ORIGIN/..;$ORIGIN")
   target_link_options(hpcblas_lib${name} PRIVATE LINKER:-soname,lib${name}.so.3,--filter,libhpcblas.so.0)
   add_custom_command(TARGET hpcblas_lib${name} POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink ${file} lib${name}.so.3
                      WORKING_DIRECTORY ${PROJECT_BINARY_DIR}/aliases)
