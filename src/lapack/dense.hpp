@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <tuple>
@@ -49,6 +50,13 @@ private:
     bool is_wide_;
 };
 
+// Stands for a matrix that is not wanted.
+template <class T>
+Matrix<T> no_vectors() {
+    static constinit T nothing{};
+    return column_major(&nothing, 0, 0, 0);
+}
+
 // Two vectors that both run backwards are the same pairs run forwards, which the kernels can do.
 template <class X, class Y>
 void make_forwards(Index n, Strided<X>& x, Strided<Y>& y) {
@@ -93,6 +101,26 @@ template <class T>
                                        Strided<T> y) {
     if (a.matrix.cols > 0) level2::multiply<T>(alpha, a.matrix, a.conjugate, x, beta, y);
     else if (a.matrix.rows > 0) level1::apply_beta(a.matrix.rows, beta, y);
+}
+
+// C = alpha A B + beta C for views that may be reversed, if each dimension is so in both matrices that have it.
+template <class T>
+[[gnu::noinline]] void multiply_forwards(Same<T> alpha, Operand<Same<T>> a, Operand<Same<T>> b, Same<T> beta,
+                                         Matrix<T> c) {
+    if (c.empty()) return;
+    const auto flip_columns = [](auto& x) { x = x.transposed().flipped().transposed(); };
+    if (c.row_step < 0) c = c.flipped(), a.matrix = a.matrix.flipped();
+    if (c.col_step < 0) flip_columns(c), flip_columns(b.matrix);
+    if (a.matrix.col_step < 0) flip_columns(a.matrix), b.matrix = b.matrix.flipped();
+    level3::multiply(alpha, a, b, beta, c);
+}
+
+// Reverses the order of the rows and of the columns.
+template <class T>
+[[gnu::noinline]] void reverse_in_place(const Matrix<T>& a) {
+    for (Index j = 0; 2 * j < a.cols; ++j)
+        for (Index i = 0; i < (2 * j + 1 < a.cols ? a.rows : a.rows / 2); ++i)
+            std::swap(a(i, j), a(a.rows - 1 - i, a.cols - 1 - j));
 }
 
 template <class T>
@@ -178,6 +206,7 @@ R larger(R so_far, R next) {
 template <class T>
 [[gnu::noinline]] Real<T> largest_part(Matrix<const T> a, Band band = {}) {
     if (!a.is_column_major()) return largest_part(a.transposed(), band.transposed());
+    if (band.is_whole() && a.col_step == a.rows && a.cols > 1) a = column_major(a.data, a.rows * a.cols, 1, 0);
     Real<T> largest = 0;
     for (Index j = 0; j < a.cols; ++j) {
         const Range rows = band.rows_of({j, j + 1}).within({0, a.rows});
@@ -196,8 +225,11 @@ R largest_of(Index n, const R* x) {
 // A normal power of two that brings a finite size near 1. Multiplying by it is exact.
 template <class R>
 R normalizer(R size) {
-    constexpr int limit = std::numeric_limits<R>::max_exponent - 2;
-    return size > 0 ? std::ldexp(R(1), int(clamp(-std::ilogb(size), -limit, limit))) : 1;
+    using Bits = std::conditional_t<sizeof(R) == 4, std::int32_t, std::int64_t>;
+    constexpr int shift = std::numeric_limits<R>::digits - 1;
+    constexpr Bits bias = std::numeric_limits<R>::max_exponent - 1;
+    const Bits exponent = std::clamp<Bits>(2 * bias - (std::bit_cast<Bits>(size) >> shift), 1, 2 * bias - 1);
+    return size > 0 ? std::bit_cast<R>(exponent << shift) : 1;
 }
 
 // A power of two after which sums of products of such numbers neither overflow nor underflow. A large matrix is scaled

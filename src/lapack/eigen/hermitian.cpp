@@ -50,13 +50,6 @@ void transform_back(const Hermitian<T>& reduced, const Matrix<T>& z) {
     tridiagonal_basis<T>(reduced.a, reduced.lower, reduced.tau).apply(reduced.lower ? z.below(1) : z.above(z.rows - 1));
 }
 
-template <class T>
-void reverse_in_place(const Matrix<T>& a) {
-    const Index n = a.rows;
-    for (Index j = 0; 2 * j < n; ++j)
-        for (Index i = 0; i < (2 * j + 1 < n ? n : n / 2); ++i) std::swap(a(i, j), a(n - 1 - i, n - 1 - j));
-}
-
 // dorgtr.
 template <class T>
 void generate_basis(const Hermitian<T>& reduced) {

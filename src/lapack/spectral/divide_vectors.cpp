@@ -66,7 +66,7 @@ template <class R>
     if (job.action == form && job.hand == left_hand) q(middle, middle) = 1;
     if (cols.size() > node.span.size()) merge.extra.turn_columns(q, middle, q.cols - 1);
     for (Index i = 0; i < merge.turn_count; ++i) {
-        const Merge::Turn& turn = merge.arrays.turns[i];
+        const Merge::Deflation& turn = merge.arrays.turns[i];
         turn.by.turn_columns(q, turn.kept, turn.deflated);
     }
     if (merge.count == 0) return;
@@ -109,7 +109,7 @@ template <class R>
         for (Index j = 0; j < merge.count; ++j) copy_column(sums, j, part, merge.arrays.sources[j]);
     }
     for (Index i = merge.turn_count - 1; i >= 0; --i) {
-        const Merge::Turn& turn = merge.arrays.turns[i];
+        const Merge::Deflation& turn = merge.arrays.turns[i];
         turn.by.inverse().turn_columns(q, turn.kept, turn.deflated);
     }
     if (cols.size() > node.span.size()) merge.extra.inverse().turn_columns(q, split_of(node) - cols.begin, q.cols - 1);

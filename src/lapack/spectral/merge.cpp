@@ -198,7 +198,7 @@ private:
 }  // namespace
 
 void Merge::Arrays::lay_out(Arena& arena, Index n) {
-    turns = arena.array<Turn>(n);
+    turns = arena.array<Deflation>(n);
     is_kept = arena.array<bool>(n);
     sources = arena.array<Index>(n);
     for (double** each : {&poles, &numerators, &origins, &shifts, &norms[0], &norms[1]}) *each = arena.array<double>(n);

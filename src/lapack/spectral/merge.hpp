@@ -16,12 +16,12 @@ enum Hand { right_hand, left_hand };
 // All that the vectors of one merge follow from, in O(n) numbers. The columns that are not deflated are grouped by the
 // rows that they have: those of the top half, both, or the bottom half's. Products can then leave out the zeros.
 struct Merge {
-    struct Turn {
+    struct Deflation {
         Index kept, deflated;
         Givens<double> by;
     };
     struct Arrays {
-        Turn* turns;
+        Deflation* turns;
         bool* is_kept;                        // by column
         Index* sources;                       // the column of each pole
         double *poles, *numerators;           // by group

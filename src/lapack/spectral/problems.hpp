@@ -110,10 +110,4 @@ void widen(const Matrix<T>& z) {
         for (Index i = z.rows - 1; i >= 0; --i) z(i, j) = as_reals(&z(0, j))[i];
 }
 
-template <class T>
-Matrix<T> no_vectors() {
-    static constinit T nothing{};
-    return column_major(&nothing, 0, 0, 0);
-}
-
 }  // namespace hpc::lapack
