@@ -39,7 +39,7 @@ endfunction()
 # The same kernel sources, compiled with the flags that follow the name.
 function(add_kernel_set name)
   add_objects(hpcblas_${name} kernels/products.cpp kernels/triangles.cpp kernels/columns.cpp kernels/vectors.cpp
-              kernels/factors.cpp kernels/reflectors.cpp kernels/spectra.cpp)
+              kernels/factors.cpp kernels/reflectors.cpp kernels/sequences.cpp kernels/spectra.cpp)
   add_objects(hpcblas_${name}_table kernels/kernel_set.cpp)
   foreach(target hpcblas_${name} hpcblas_${name}_table)
     target_compile_definitions(${target} PRIVATE HPC_ISA=${name} HPC_ISA_NAME="${name}"

@@ -321,6 +321,50 @@ struct ReflectorKernels {
     void (*update_and_multiply)(const SymmetricStep<T>&);
 };
 
+// ---- Sequences of small transformations, as in the QR and QZ iterations
+
+// x' = c x + s y, and y' = c y - conj(s) x.
+template <class T>
+struct Turn {
+    Real<T> c;
+    T s;
+};
+
+// I - t v', where v = (1, v1, v2) and t = tau v.
+template <class R>
+struct Reflector3 {
+    R v1, v2, t0, t1, t2;
+};
+
+// Step i acts on the lines from first + i on. A last reflector that `ends_short` has two lines only.
+template <class Step>
+struct Run {
+    const Step* steps;
+    Index first, count;
+    bool ends_short = false;
+};
+
+inline constexpr Index max_transposed_lines = 96;
+inline constexpr int max_mixed_lines = 4;
+
+// The lines are the columns of the view. Either they are contiguous, or their step is 1 or -1 and at most
+// max_transposed_lines of them are touched.
+template <class T>
+struct Lines {
+    View<T> view;
+    Index length;
+    Range touched;
+    bool conjugate;  // the transformations
+};
+
+template <class T>
+struct SequenceKernels {
+    void (*turn)(const Lines<T>&, const Run<Turn<T>>* runs, Index count);
+    void (*reflect)(const Lines<T>&, const Run<Reflector3<T>>* runs, Index count);  // for real T
+    // Multiplies the touched lines by a square whose columns are max_mixed_lines apart.
+    void (*mix)(const Lines<T>&, const T* square);
+};
+
 // ---- Eigenvalues and singular values
 
 // A number near a pole, kept so that its distance from each pole is accurate: origin + shift, or origin^2 + shift if
@@ -413,6 +457,7 @@ struct KernelSet {
     const PerPrecision<VectorKernels>* vectors;
     const PerPrecision<FactorKernels>* factors;
     const PerPrecision<ReflectorKernels>* reflectors;
+    const PerPrecision<SequenceKernels>* sequences;
     const SpectrumKernels* spectra;
 };
 

@@ -21,6 +21,7 @@ extern const PerPrecision<ColumnKernels> column_kernels;
 extern const PerPrecision<VectorKernels> vector_kernels;
 extern const PerPrecision<FactorKernels> factor_kernels;
 extern const PerPrecision<ReflectorKernels> reflector_kernels;
+extern const PerPrecision<SequenceKernels> sequence_kernels;
 extern const SpectrumKernels spectrum_kernels;
 
 template <class T>

@@ -18,6 +18,7 @@ struct Kernels {
     TriangleKernels<T> triangles;
     FactorKernels<T> factors;
     ReflectorKernels<T> reflectors;
+    SequenceKernels<T> sequences;
 };
 
 using KernelTables = const PerPrecision<Kernels>&;

@@ -20,10 +20,10 @@ struct Job {
     const FloatState caller = FloatState::current();
     std::atomic<int> members = 1, invited = 1;
     std::atomic<std::uint32_t> raised = 0;
-    alignas(cache_line) Run own_run = 0;
+    alignas(cache_line) Unclaimed own_run = 0;
     SeatNumber seats[max_threads];  // by member; the first is unused
 
-    Run& run_of(int member) { return member == 0 ? own_run : seat_of(seats[member]).run; }
+    Unclaimed& run_of(int member) { return member == 0 ? own_run : seat_of(seats[member]).run; }
 
     void invite_some() {
         int first = invited.load(memory_order_relaxed);
@@ -48,7 +48,7 @@ std::uint64_t run_from(Range pieces) { return pieces.begin | pieces.end << 32; }
 
 bool is_empty(std::uint64_t run) { return std::uint32_t(run) >= run >> 32; }
 
-bool claim(Run& run, bool from_front, Index& piece) {
+bool claim(Unclaimed& run, bool from_front, Index& piece) {
     constexpr std::uint64_t high_one = std::uint64_t{1} << 32;
     for (std::uint64_t old = run.load(memory_order_relaxed); !is_empty(old);) {
         if (run.compare_exchange_weak(old, from_front ? old + 1 : old - high_one, memory_order_relaxed)) {

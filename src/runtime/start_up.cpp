@@ -19,8 +19,8 @@ namespace {
 
 void copy_tables(const KernelSet& set, PerPrecision<Kernels>& copies) {
     copies.each([&]<class T>(T, Kernels<T>& tables) {
-        tables = {set.vectors->of<T>(),   set.columns->of<T>(), set.products->of<T>(),
-                  set.triangles->of<T>(), set.factors->of<T>(), set.reflectors->of<T>()};
+        tables = {set.vectors->of<T>(), set.columns->of<T>(),    set.products->of<T>(), set.triangles->of<T>(),
+                  set.factors->of<T>(), set.reflectors->of<T>(), set.sequences->of<T>()};
     });
 }
 

@@ -59,9 +59,11 @@ struct Crossovers {
     int two_stage_order = 1300;                         // from which values alone are found through a band
     int iterated_order = 25;                            // up to which LAPACK's drivers use the QR iteration
     int copied_bytes = 16 << 20;                        // the most that a copy may take, if it only gains speed
+    int multishift_order = 160;                         // from which QR and QZ use early deflation
+    int hessenberg_by_panels = 200;                     // an order
 
     // For tests, whose small matrices then take the paths of large ones.
-    static constexpr Crossovers smallest() { return {8, 24, 0, 4, 12, 12, 4, 8, 8, 2, 512, 10, 3, 6000}; }
+    static constexpr Crossovers smallest() { return {8, 24, 0, 4, 12, 12, 4, 8, 8, 2, 512, 10, 3, 6000, 10, 8}; }
 };
 
 struct Tuning {

@@ -24,7 +24,7 @@ inline constexpr int invitations_each = 3;
 enum class State : std::uint32_t { absent, asleep, idle, invited, working, awaited };
 
 // Unclaimed pieces: the first in the low half, and the end in the high half.
-using Run = std::atomic<std::uint64_t>;
+using Unclaimed = std::atomic<std::uint64_t>;
 
 // All that an invitation needs is on one cache line, which then crosses between the cores once each way.
 struct alignas(2 * cache_line) Seat {
@@ -34,7 +34,7 @@ struct alignas(2 * cache_line) Seat {
     void (*function)(const void* context, Claims& claims);
     const void* context;
     Job* job;
-    Run run;
+    Unclaimed run;
     FloatState float_state;  // the caller's on the way in, and the worker's on the way out
     bool has_one_piece, gave_way;
 };
