@@ -5,6 +5,7 @@
 #include "src/lapack/householder/orthogonal.hpp"
 #include "src/lapack/householder/reflector.hpp"
 #include "src/lapack/scratch.hpp"
+#include "src/lapack/wavefront.hpp"
 #include "src/level3/symmetric_update.hpp"
 
 namespace hpc::lapack {
@@ -36,26 +37,44 @@ void reduce_to_band(const Matrix<T>& a, Index width, const Matrix<T>& room, cons
     }
 }
 
-// Each sweep reduces one column, and chases the first column of its bulge off the end. The band is kept whole around
-// the diagonal, so that every step is one reflector from each side on a block in L1.
+// From a band to tridiagonal form. Each sweep reduces one column, and chases the first column of its bulge off the end.
+// The band is kept whole around the diagonal, so that every step is one reflector from each side on a block in L1.
 template <class T>
-void chase_bulges(const Matrix<T>& band, Index width, Real<T>* d, Real<T>* e) {
-    const Index n = band.rows;
-    for (Index sweep = 0; sweep < n; ++sweep) {
-        d[sweep] = real(band(sweep, sweep));
-        Index column = sweep;
-        for (const Range rows : Steps({sweep + 1, n}, width)) {
+class BandChase {
+public:
+    void lay_out(Arena& arena, Index n, Index width) {
+        width_ = width;
+        diagonals_ = column_major(arena.array<T>((3 * width + 1) * n), 3 * width + 1, n, 3 * width + 1);
+    }
+
+    // Of the lower band of A. Q, if it has rows, is multiplied by the transformation or by its conjugate.
+    void reduce(const Matrix<T>& a, Real<T>* d, Real<T>* e, const Matrix<T>& q = no_vectors<T>(),
+                bool conjugate = false) const {
+        const Index n = a.rows;
+        const Matrix<T> band = column_major(diagonals_.data + width_, n, n, diagonals_.col_step - 1);
+        set_zero(diagonals_);
+        copy(a, band, {width_, 0});
+        for (Index j = 0; j < n; ++j)
+            for (Index i = max(j - width_, 0); i <= j; ++i) band(i, j) = i < j ? conj(band(j, i)) : T(real(band(j, j)));
+        const Index step_cycles = q.rows > 0 ? 0 : cycles_to_multiply<T>(width_, width_, 24);
+        Wavefront{n, width_, step_cycles}.run([&](Index sweep, Range rows) {
+            const Index column = max(sweep, rows.begin - width_);
             // The block lies one further on than in the last sweep, so its last column is stale.
             for (Index i = rows.begin; i + 1 < rows.end; ++i) band(i, rows.end - 1) = conj(band(rows.end - 1, i));
             const Strided<T> v = band.column(column).from(rows.begin);
             const T tau = eliminate_first_column(band.block(rows, {column, rows.end}));
-            reflect(v, tau, band.block({rows.begin, min(rows.end + width, n)}, rows).transposed(), true);
+            reflect(v, tau, band.block({rows.begin, min(rows.end + width_, n)}, rows).transposed(), true);
+            if (q.rows > 0) reflect(v, conj(tau, conjugate), q.cols_in(rows).transposed(), !conjugate);
             for (Index i = 1; i < rows.size(); ++i) v[i] = 0;
-            column = rows.begin;
-        }
-        if (sweep + 1 < n) e[sweep] = real(band(sweep + 1, sweep));
+        });
+        for (Index j = 0; j < n; ++j) d[j] = real(band(j, j));
+        for (Index j = 0; j + 1 < n; ++j) e[j] = real(band(j + 1, j));
     }
-}
+
+private:
+    Index width_ = 0;
+    Matrix<T> diagonals_;
+};
 
 // Destroys the lower triangle of A. Returns false, with A untouched, if there is no
 // memory.
@@ -65,22 +84,17 @@ bool tridiagonalize_in_two_stages(const Matrix<T>& a, Real<T>* d, Real<T>* e) {
     const Index width = crossovers().narrowest_panel;
     Matrix<T> room;
     Matrix<T> square;
-    Matrix<T> diagonals;
+    BandChase<T> chase;
     T* tau = nullptr;
     const Scratch scratch([&](Arena& arena) {
         room = arena.matrix<T>(n, 3 * width);
         square = arena.matrix<T>(width, width);
         tau = arena.array<T>(width);
-        diagonals = column_major(arena.array<T>((3 * width + 1) * n), 3 * width + 1, n, 3 * width + 1);
+        chase.lay_out(arena, n, width);
     });
     if (scratch.failed()) return false;
     reduce_to_band(a, width, room, square, tau);
-    const Matrix<T> band = column_major(diagonals.data + width, n, n, diagonals.col_step - 1);
-    set_zero(diagonals);
-    copy(a, band, {width, 0});
-    for (Index j = 0; j < n; ++j)
-        for (Index i = max(j - width, 0); i <= j; ++i) band(i, j) = i < j ? conj(band(j, i)) : T(real(band(j, j)));
-    chase_bulges(band, width, d, e);
+    chase.reduce(a, d, e);
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "src/lapack/householder/orthogonal.hpp"
 #include "src/lapack/householder/reflector.hpp"
 #include "src/lapack/scratch.hpp"
+#include "src/lapack/wavefront.hpp"
 
 namespace hpc::lapack {
 
@@ -16,16 +17,12 @@ void chase_upper_bulges(const Matrix<T>& band, Index width, Real<T>* d, Real<T>*
         eliminate_first_column(block);
         for (Index i = 1; i < block.rows; ++i) block(i, 0) = 0;
     };
-    for (Index sweep = 0; sweep < n; ++sweep) {
-        d[sweep] = modulus(band(sweep, sweep));
-        Index row = sweep;
-        for (const Range cols : Steps({sweep + 1, n}, width)) {
-            eliminate(band.block({row, cols.end}, cols).transposed());
-            eliminate(band.block(cols, {cols.begin, min(cols.end + width, n)}));
-            row = cols.begin;
-        }
-        if (sweep + 1 < n) e[sweep] = modulus(band(sweep, sweep + 1));
-    }
+    Wavefront{n, width, cycles_to_multiply<T>(width, width, 24)}.run([&](Index sweep, Range cols) {
+        eliminate(band.block({max(sweep, cols.begin - width), cols.end}, cols).transposed());
+        eliminate(band.block(cols, {cols.begin, min(cols.end + width, n)}));
+    });
+    for (Index j = 0; j < n; ++j) d[j] = modulus(band(j, j));
+    for (Index j = 0; j + 1 < n; ++j) e[j] = modulus(band(j, j + 1));
 }
 
 // Destroys A, which is tall. Returns false, with A untouched, if there is no memory.
