@@ -16,6 +16,8 @@ OPTIONS = {
     "side": ("CBLAS_SIDE", "side"),
     "identifier": ("CBLAS_IDENTIFIER", "identifier"),
 }
+# What is passed down for an argument that the routine does not have.
+ABSENT = {"no_array": "nullptr", "no_length": "Index{0}", "no_option": "Letter('n')"}
 ARRAYS = {"in": "const {}*", "out": "{}*", "ins": "const {}**", "outs": "{}**"}
 
 
@@ -50,6 +52,8 @@ class Function:
         """The argument's type in C, or nothing if this interface lacks it, and the value that is passed down."""
         name, kind, routine = argument.name, argument.kind, self.routine
         element = "void" if routine.is_complex else routine.real
+        if kind in ABSENT:
+            return "", ABSENT[kind]
         if kind in OPTIONS:
             enumeration, option = OPTIONS[kind]
             if self.is_cblas:
@@ -69,6 +73,7 @@ class Function:
             "int_out": f"{self.integer}*",
             "reals": f"const {routine.real}*",
             "real_out": f"{routine.real}*",
+            "function": "const void*",
         }
         return pointers[kind], name
 
@@ -123,7 +128,10 @@ def body_name(routine: Routine) -> str:
 
 def body_of(routine: Routine) -> str:
     """What the routine's functions have in common, so that its profiled path is compiled once for all of them."""
-    counted = "".join(f", {'double' if each.kind == 'int' else 'auto'} {each.name}" for each in routine.arguments)
+    names = ["" if each.kind in ABSENT else each.name for each in routine.arguments]
+    counted = "".join(
+        f", {'double' if a.kind == 'int' else 'auto'} {name}" for a, name in zip(routine.arguments, names)
+    )
     # A query for the size of the work array computes nothing.
     has_query = any(each.name == "lwork" for each in routine.arguments) and routine.flops != "0"
     flops = f"lwork < 0 ? 0 : {routine.flops}" if has_query else routine.flops

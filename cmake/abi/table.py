@@ -48,12 +48,20 @@ def names_of(patterns: str) -> list[tuple[str, str]]:
     ]
 
 
+def arguments_of(words: str, precision: str, kinds: dict[str, str]) -> tuple[Argument, ...]:
+    found = []
+    for choices in words.split():
+        word = choices.split("/")[-1 if precision in "cz" else 0]
+        name, _, kind = word.partition(":")
+        found.append(Argument(name, kind or kinds[name]))
+    return tuple(found)
+
+
 def expand(row: str, section: str, kinds: dict[str, str]) -> list[Routine]:
     names, result, function, words, flops, *flags = (cell.strip() for cell in row.split("|"))
-    pairs = [word.partition(":") for word in words.split()]
-    arguments = tuple(Argument(name, kind or kinds[name]) for name, _, kind in pairs)
+    options = frozenset("".join(flags).split())
     return [
-        Routine(name, letter, section, result, function, arguments, flops, frozenset("".join(flags).split()))
+        Routine(name, letter, section, result, function, arguments_of(words, letter, kinds), flops, options)
         for name, letter in names_of(names)
     ]
 

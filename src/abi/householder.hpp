@@ -31,14 +31,8 @@ void larfb(const Call&, Side side, Trans trans, Letter direct, Letter storev, In
            Index ldv, const T* t, Index ldt, T* c, Index ldc, T* work, Index /*ldwork*/) {
     const bool left = side == Side::left;
     if (m <= 0 || n <= 0 || k <= 0 || k > (left ? m : n)) return;
-    lapack::Block<T> block = block_of(direct, storev, left ? m : n, k, v, ldv);
-    Triangular<T> s{matrix_of(t, k, k, ldt), block.backward};
-    if (trans != Trans::none) s = s.adjoint();
-    // A product from the right is one from the left on transposes.
-    if (!left) s = s.transposed();
-    if (!left) block.conjugate = !block.conjugate;
-    const Matrix<T> target = left ? matrix_of(c, m, n, ldc) : matrix_of(c, m, n, ldc).transposed();
-    if (!block.apply(s, target)) block.apply_without_memory(s, target, work);
+    multiply_by_block(block_of(direct, storev, left ? m : n, k, v, ldv), matrix_of(t, k, k, ldt), side, trans,
+                      matrix_of(c, m, n, ldc), work);
 }
 
 template <class T, bool ByRows, class Int>

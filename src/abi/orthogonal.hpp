@@ -20,4 +20,13 @@ void multiply_by(const Checks<Int>& bad, const lapack::Orthogonal<T>& q, Index f
     });
 }
 
+// dlarfb. A product from the right is one from the left on transposes.
+template <class T>
+void multiply_by_block(lapack::Block<T> block, const Matrix<const T>& t, Side side, Trans trans, Matrix<T> c, T* work) {
+    Triangular<T> s{t, block.backward};
+    if (trans != Trans::none) s = s.adjoint();
+    if (side == Side::right) s = s.transposed(), c = c.transposed(), block.conjugate = !block.conjugate;
+    if (!block.apply(s, c)) block.apply_without_memory(s, c, work);
+}
+
 }  // namespace hpc::abi

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "src/abi/call.hpp"
+#include "src/lapack/dense.hpp"
 
 namespace hpc::abi {
 
@@ -75,11 +76,27 @@ bool is_bad_triangle(const Checks<Int>& bad, Uplo uplo, Index n, Index lda) {
     return bad.option("uplo", uplo) || bad.size("n", n) || bad.leading("lda", lda, n, n);
 }
 
+template <class T>
+Matrix<T> square_if(bool wanted, T* a, Index n, Index ld) {
+    return wanted ? matrix_of(a, n, n, ld) : Matrix<T>(lapack::no_vectors<std::remove_const_t<T>>());
+}
+
+template <class Int>
+bool is_bad_square(const Checks<Int>& bad, const char* ld_name, Index ld, Index n, bool wanted = true) {
+    return bad.leading(ld_name, ld, wanted ? n : 0, n);
+}
+
+// Band storage of one triangle is a plain view whose columns are one element less apart.
+template <class T>
+Matrix<T> half_band_of(T* ab, Uplo uplo, Index n, Index kd, Index ldab) {
+    return matrix_of(uplo == Uplo::lower ? ab : ab + kd, n, n, ldab - 1);
+}
+
 // For real data the adjoint is the transpose.
 template <class T, class Int>
-bool is_bad_adjoint(const Checks<Int>& bad, Trans trans) {
+bool is_bad_adjoint(const Checks<Int>& bad, Trans trans, const char* name = "trans") {
     const bool suits = trans == Trans::none || trans == Trans::adjoint || (!is_complex<T> && trans == Trans::transpose);
-    return bad.option("trans", suits ? trans : Trans{});
+    return bad.option(name, suits ? trans : Trans{});
 }
 
 }  // namespace hpc::abi
