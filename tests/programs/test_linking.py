@@ -19,7 +19,7 @@ from harness import (
 )
 
 COMPANION = "hpcblas-netlib-lapack.so"
-# dgeev is Netlib's, and calls our BLAS.
+# LAPACKE is Netlib's, and calls our routines.
 PROGRAM = """
 #include <lapacke.h>
 #include <cblas.h>
@@ -119,13 +119,13 @@ def test_netlibs_routines_report_a_bad_argument_as_ours_do(tmp_path):
     #include <stdio.h>
     int main(void) {
         double x[9];
-        int first = LAPACKE_dgehrd_work(LAPACK_COL_MAJOR, -1, 1, 1, x, 1, x, x, 9);
-        printf("%d %d\\n", first, LAPACKE_dgehrd(7, 1, 1, 1, x, 1, x));
+        int first = LAPACKE_dgeqlf_work(LAPACK_COL_MAJOR, -1, 1, x, 1, x, x, 9);
+        printf("%d %d\\n", first, LAPACKE_dgeqlf(7, 1, 1, x, 1, x));
     }
     """
     done = run(compile_c(tmp_path / "program", source, LIBRARY))
     assert done.stdout == "-2 -1\n"
-    assert done.stderr == "hpcblas: DGEHRD: parameter 1 is illegal\nhpcblas: LAPACKE_dgehrd: parameter 1 is illegal\n"
+    assert done.stderr == "hpcblas: DGEQLF: parameter 1 is illegal\nhpcblas: LAPACKE_dgeqlf: parameter 1 is illegal\n"
 
 
 def test_a_missing_companion_fails_the_call(tmp_path):
@@ -135,17 +135,17 @@ def test_a_missing_companion_fails_the_call(tmp_path):
     int main(void) {
         int n = 1, near = 0, far = 0;
         double x[9];
-        dpttrf_(&n, x, x, &near);
-        LAPACK_dgeev("N", "N", &n, x, &n, x, x, x, &n, x, &n, x, &n, &far);
+        LAPACK_dpptrf("U", &n, x, &near);
+        LAPACK_dgeequ(&n, &n, x, &n, x, x, x, x, x, &far);
         double unit = LAPACKE_dlamch('e');
-        printf("%d %d %d %d\\n", near < 0, far < 0, LAPACKE_dpttrf(1, x, x) < 0, unit != unit);
+        printf("%d %d %d %d\\n", near < 0, far < 0, LAPACKE_dpptrf(LAPACK_COL_MAJOR, 'U', 1, x) < 0, unit != unit);
     }
     """
     alone = tmp_path / "libhpcblas.so.0"
     shutil.copy(LIBRARY, alone)
     done = run(compile_c(tmp_path / "program", source, alone))
     assert done.stdout == "1 1 1 1\n"
-    assert f"hpcblas: cannot run dgeev_: {tmp_path}/{COMPANION}" in done.stderr
+    assert f"hpcblas: cannot run dgeequ_: {tmp_path}/{COMPANION}" in done.stderr
 
 
 def test_a_preload_keeps_the_hosts_own_lapack(tmp_path):
@@ -165,19 +165,19 @@ def test_a_tracer_in_front_does_not_get_its_call_back(count, tmp_path):
     #define _GNU_SOURCE
     #include <dlfcn.h>
     #include <stdio.h>
-    void dpttrf_(int* n, double* d, double* e, int* info) {
-        ((void (*)())dlsym(RTLD_NEXT, "dpttrf_"))(n, d, e, info);
+    void dpptrf_(char* uplo, int* n, double* a, int* info) {
+        ((void (*)())dlsym(RTLD_NEXT, "dpptrf_"))(uplo, n, a, info);
         printf("traced ");
     }
     """
     source = """
     #include <stdio.h>
-    void dpttrf_();
+    void dpptrf_();
     int main(void) {
         int n = 2, info = -1;
-        double d[] = {4, 3}, e[] = {2};
-        dpttrf_(&n, d, e, &info);
-        printf("%d %g\\n", info, d[1]);
+        double a[] = {4, 2, 5};
+        dpptrf_("U", &n, a, &info);
+        printf("%d %g\\n", info, a[2]);
     }
     """
     tracers = [str(compile_c(tmp_path / f"tracer{i}.so", tracer, "-shared")) for i in range(count)]

@@ -44,7 +44,7 @@ def test_the_systems_cblas_h_is_left_alone(prefix):
 
 @pytest.mark.parametrize("through", ["pkg-config", "cmake"])
 def test_a_program_that_calls_only_lapack_keeps_hpcblas(through, prefix, tmp_path):
-    (tmp_path / "main.c").write_text("void dgeev_(); int main(int n, char** v) { if (n > 9) dgeev_(v); return 0; }")
+    (tmp_path / "main.c").write_text("void dgejsv_(); int main(int n, char** v) { if (n > 9) dgejsv_(v); return 0; }")
     if through == "cmake":
         (tmp_path / "CMakeLists.txt").write_text(
             "cmake_minimum_required(VERSION 3.21)\nproject(main C)\nfind_package(hpcblas REQUIRED)\n"
