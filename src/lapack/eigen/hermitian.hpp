@@ -16,6 +16,7 @@ struct Selection {
     R tolerance = 0;  // the absolute error that is acceptable, or 0 for a rounding unit of the norm
 
     bool is_by_rank() const { return std::isinf(low) && std::isinf(high); }
+    R clamped(R value) const { return value > low ? std::min(value, high) : std::nextafter(low, high); }
 };
 
 template <class T>
@@ -43,6 +44,12 @@ Orthogonal<T> tridiagonal_basis(const Matrix<const T>& a, bool lower, const T* t
     return {{lower ? a.block({1, n}, {0, n - 1}) : a.block({0, n - 1}, {1, n}), !lower}, tau};
 }
 
+template <class R>
+void make_peaks_positive(const Matrix<R>& z) {
+    for (Index j = 0; j < z.cols; ++j)
+        if (z(kernels<R>().vectors.largest(z.rows, &z(0, j)), j) < 0) scale(z.rows, R(-1), z.column(j));
+}
+
 // The part of a selection that needs only the tridiagonal matrix, which is `factor` times the user's. The vectors have
 // the signs that dstein and dstemr give them. `room` holds 7 n numbers.
 template <class R>
@@ -62,12 +69,9 @@ bool solve_selected(Tridiagonal<R> t, R factor, const Selection<R>& selection, I
     const Matrix<R> vectors = z.left_of(z.rows > 0 ? count : 0);
     const bool solved = t.solve_some(ranks, values, vectors, room);
     unscale(count, values, factor);
-    for (Index j = 0; j < count && !selection.is_by_rank(); ++j)
-        values[j] = values[j] > selection.low ? std::min(values[j], selection.high)
-                                              : std::nextafter(selection.low, selection.high);
+    for (Index j = 0; j < count && !selection.is_by_rank(); ++j) values[j] = selection.clamped(values[j]);
     // dstemr solves order 2 by the formula that the QR iteration uses.
-    for (Index j = 0; j < vectors.cols && (t.n > 2 || count < t.n); ++j)
-        if (z(kernels<R>().vectors.largest(t.n, &z(0, j)), j) < 0) scale(t.n, R(-1), z.column(j));
+    if (t.n > 2 || count < t.n) make_peaks_positive(vectors);
     return solved;
 }
 
