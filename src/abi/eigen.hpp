@@ -1,127 +1,152 @@
-// Symmetric and Hermitian eigenproblems. The complex routines have a real work array of their own, and the real ones
-// take it from the rest of `work`.
+// Dense symmetric and Hermitian eigenproblems, of a matrix or of a definite pencil. The complex routines have a real
+// work array of their own, and the real ones take it from the rest of `work`.
 #pragma once
 
-#include <tuple>
-
 #include "src/abi/orthogonal.hpp"
-#include "src/lapack/eigen/hermitian.hpp"
+#include "src/abi/symmetric.hpp"
+#include "src/lapack/cholesky/factor.hpp"
+#include "src/lapack/eigen/definite.hpp"
 
 namespace hpc::abi {
 
 // For input that is not finite. LAPACK solves orders 1 and 2 by formulas, and gives their NaN with no failure.
 inline int eigen_info(bool solved, Index n) { return solved || n <= 2 ? 0 : 1; }
 
+// The drivers for one matrix are those for a pencil, with no B.
 template <class T>
-int solve_all(Letter jobz, Uplo uplo, const Matrix<T>& a, Real<T>* w, T* work, Index lwork, Real<T>* rwork) {
-    if (a.empty()) return 0;
-    Real<T>* const e = is_complex<T> ? rwork : as_reals(work) + a.rows - 1;
-    const auto spare = lapack::Spare::after(work, is_complex<T> ? a.rows : 2 * a.rows, lwork);
-    return eigen_info(lapack::Hermitian<T>{a, uplo == Uplo::lower, work, spare}.solve(jobz.is('v'), w, e), a.rows);
-}
+struct Problem {
+    Index itype;
+    Uplo uplo;
+    Matrix<T> a, b;
 
-template <class T, class Int>
-void syev(const Call& call, Letter jobz, Uplo uplo, Index n, T* a, Index lda, Real<T>* w, T* work, Index lwork,
-          Real<T>* rwork, Int* info) {
-    const Checks bad(call, info);
-    if (bad.letter("jobz", jobz, "nv") || is_bad_triangle(bad, uplo, n, lda)) return;
-    with_work(bad, work, blocked_work(lwork, (is_complex<T> ? 2 : 3) * n - 1, n),
-              [&] { *info = solve_all(jobz, uplo, matrix_of(a, n, n, lda), w, work, lwork, rwork); });
-}
+    bool has_b() const { return b.data != nullptr; }
 
-template <class T, class Int>
-void syev(const Call& call, Letter jobz, Uplo uplo, Index n, T* a, Index lda, T* w, T* work, Index lwork, Int* info) {
-    syev<T>(call, jobz, uplo, n, a, lda, w, work, lwork, nullptr, info);
-}
+    template <class Int>
+    bool is_bad_type(const Checks<Int>& bad, bool is_pencil) const {
+        return is_pencil && bad.within("itype", itype, 1, 3);
+    }
+    template <class Int>
+    bool is_bad_shape(const Checks<Int>& bad, bool is_pencil) const {
+        return is_bad_triangle(bad, uplo, a.rows, a.col_step) ||
+               (is_pencil && is_bad_square(bad, "ldb", b.col_step, a.rows));
+    }
 
-// The three work arrays of the divide-and-conquer and the subset drivers.
-template <class T, class Int>
-struct Works {
-    T* work;
-    Index lwork;
-    Real<T>* rwork;
-    Index lrwork;
-    Int* iwork;
-    Index liwork;
+    lapack::DefinitePencil<T> pencil() const { return {lapack::Pairing(itype), a, {b, uplo == Uplo::lower}}; }
 
-    struct Sizes {
-        double elements, reals, integers;
-    };
+    // solve() must return `info`, and leave the vectors in Z.
+    template <class Solve>
+    Index in_standard_form(const Matrix<T>& z, const Solve& solve) const {
+        if (!has_b()) return solve();
+        if (const lapack::Failure failure = lapack::factor_cholesky(b, uplo == Uplo::lower)) return a.rows + failure;
+        pencil().reduce();
+        const Index info = solve();
+        pencil().transform_back(z);
+        return info;
+    }
 
-    template <class Compute>
-    void run(const Checks<Int>& bad, Sizes least, Sizes offered, const Compute& compute) const {
-        const Work reals = is_complex<T> ? Work{"lrwork", lrwork, least.reals, offered.reals} : Work{"", 1, 1, 1};
-        with_work(bad,
-                  {{"lwork", lwork, least.elements, offered.elements},
-                   reals,
-                   {"liwork", liwork, least.integers, offered.integers}},
-                  compute, [&] {
-                      put_size(work, offered.elements);
-                      if (is_complex<T>) put_size(rwork, offered.reals);
-                      put_size(iwork, offered.integers);
-                  });
+    Index solve_all(Letter jobz, Real<T>* w, T* work, Index lwork, Real<T>* rwork) const {
+        if (a.empty()) return 0;
+        Real<T>* const e = is_complex<T> ? rwork : as_reals(work) + a.rows - 1;
+        const auto spare = lapack::Spare::after(work, is_complex<T> ? a.rows : 2 * a.rows, lwork);
+        return in_standard_form(jobz.is('v') ? a : lapack::no_vectors<T>(), [&] {
+            return eigen_info(lapack::Hermitian<T>{a, uplo == Uplo::lower, work, spare}.solve(jobz.is('v'), w, e),
+                              a.rows);
+        });
+    }
+
+    // `room` holds 9 n numbers.
+    template <class Int>
+    Index solve_some(const lapack::Selection<Real<T>>& selection, Int* m, Real<T>* w, const Matrix<T>& z, T* tau,
+                     Real<T>* room) const {
+        *m = 0;
+        Matrix<T> found = z;
+        return a.empty() ? 0 : in_standard_form(found, [&] {
+            Index count = 0;
+            const bool solved =
+                lapack::Hermitian<T>{a, uplo == Uplo::lower, tau}.solve_some(selection, count, w, z, room);
+            found.cols = *m = Int(count);
+            return eigen_info(solved, count > 0 ? a.rows : 3);
+        });
     }
 };
 
-template <class T, class Int>
-Works<T, Int> works_of(T* work, Index lwork, Real<T>* rwork, Index lrwork, Int* iwork, Index liwork, Int* /*info*/) {
-    return {work, lwork, rwork, lrwork, iwork, liwork};
+template <class T, bool IsPencil, class Int>
+void sygv(const Call& call, Index itype, Letter jobz, Uplo uplo, Index n, T* a, Index lda, std::type_identity_t<T>* b,
+          Index ldb, Real<T>* w, T* work, Index lwork, Real<T>* rwork, Int* info) {
+    const Checks bad(call, info);
+    const Problem<T> problem{itype, uplo, matrix_of(a, n, n, lda), matrix_of(b, n, n, ldb)};
+    if (problem.is_bad_type(bad, IsPencil) || bad.letter("jobz", jobz, "nv") || problem.is_bad_shape(bad, IsPencil))
+        return;
+    with_work(bad, work, blocked_work(lwork, (is_complex<T> ? 2 : 3) * n - 1, n),
+              [&] { *info = Int(problem.solve_all(jobz, w, work, lwork, rwork)); });
 }
 
-template <class T, class Int>
-Works<T, Int> works_of(T* work, Index lwork, Int* iwork, Index liwork, Int* /*info*/) {
-    return {work, lwork, nullptr, 0, iwork, liwork};
-}
-
-inline auto* info_of(auto... arguments) { return std::get<sizeof...(arguments) - 1>(std::tuple(arguments...)); }
-
-template <class T>
-void syevd(const Call& call, Letter jobz, Uplo uplo, Index n, T* a, Index lda, Real<T>* w, auto... rest) {
-    const Checks bad(call, info_of(rest...));
-    if (bad.letter("jobz", jobz, "nv") || is_bad_triangle(bad, uplo, n, lda)) return;
-    const auto works = works_of(rest...);
+template <class T, bool IsPencil, class Int>
+void sygvd(const Call& call, Index itype, Letter jobz, Uplo uplo, Index n, T* a, Index lda, std::type_identity_t<T>* b,
+           Index ldb, Real<T>* w, T* work, Index lwork, Real<T>* rwork, Index lrwork, Int* iwork, Index liwork,
+           Int* info) {
+    const Checks bad(call, info);
+    const Problem<T> problem{itype, uplo, matrix_of(a, n, n, lda), matrix_of(b, n, n, ldb)};
+    if (problem.is_bad_type(bad, IsPencil) || bad.letter("jobz", jobz, "nv") || problem.is_bad_shape(bad, IsPencil))
+        return;
     const auto x = double(n);
-    using Sizes = typename decltype(works)::Sizes;
     const Sizes sizes = n <= 1 ? Sizes{1, 1, 1}
                         : jobz.is('n')
                             ? Sizes{is_complex<T> ? x + 1 : 2 * x + 1, x, 1}
                             : Sizes{is_complex<T> ? x * (x + 2) : 1 + x * (6 + 2 * x), 1 + x * (5 + 2 * x), 3 + 5 * x};
-    works.run(bad, sizes, sizes, [&] {
-        *info_of(rest...) = solve_all(jobz, uplo, matrix_of(a, n, n, lda), w, works.work, works.lwork, works.rwork);
+    Works<T, Int>{work, lwork, rwork, lrwork, iwork, liwork}.run(
+        bad, sizes, sizes, [&] { *info = Int(problem.solve_all(jobz, w, work, lwork, rwork)); });
+}
+
+template <class T, bool IsPencil, class Int>
+void sygvx(const Call& call, Index itype, Letter jobz, Letter range, Uplo uplo, Index n, T* a, Index lda,
+           std::type_identity_t<T>* b, Index ldb, Real<T> vl, Real<T> vu, Index il, Index iu, Real<T> abstol, Int* m,
+           Real<T>* w, T* z, Index ldz, T* work, Index lwork, Real<T>* /*rwork*/, Int* /*iwork*/, Int* ifail,
+           Int* info) {
+    const Checks bad(call, info);
+    const Problem<T> problem{itype, uplo, matrix_of(a, n, n, lda), matrix_of(b, n, n, ldb)};
+    const Subset<Real<T>> subset{range, vl, vu, il, iu, abstol};
+    if (problem.is_bad_type(bad, IsPencil) || bad.letter("jobz", jobz, "nv") || bad.letter("range", range, "avi") ||
+        problem.is_bad_shape(bad, IsPencil) || subset.is_bad(bad, n) || is_bad_square(bad, "ldz", ldz, n, jobz.is('v')))
+        return;
+    with_work(bad, work, blocked_work(lwork, n <= 1 && !IsPencil ? 1 : (is_complex<T> ? 2 : 8) * n, n), [&] {
+        Real<T>* room = nullptr;
+        const lapack::Scratch scratch(lapack::Scratch::essential, lapack::Spare::after(work, n, lwork),
+                                      [&](lapack::Arena& arena) { room = arena.array<Real<T>>(9 * n); });
+        *m = 0;
+        *info = Int(scratch.failed() ? n
+                                     : problem.solve_some(subset.selection(n), m, w, square_if(jobz.is('v'), z, n, ldz),
+                                                          work, room));
+        if (jobz.is('v')) std::fill_n(ifail, *m, Int(0));
     });
 }
 
 template <class T, class Int>
 void syevr(const Call& call, Letter jobz, Letter range, Uplo uplo, Index n, T* a, Index lda, Real<T> vl, Real<T> vu,
-           Index il, Index iu, Real<T> abstol, Int* m, Real<T>* w, T* z, Index ldz, Int* isuppz, auto... rest) {
-    const Checks bad(call, info_of(rest...));
-    const bool with_vectors = jobz.is('v');
+           Index il, Index iu, Real<T> abstol, Int* m, Real<T>* w, T* z, Index ldz, Int* isuppz, T* work, Index lwork,
+           Real<T>* rwork, Index lrwork, Int* iwork, Index liwork, Int* info) {
+    const Checks bad(call, info);
+    const Subset<Real<T>> subset{range, vl, vu, il, iu, abstol};
     if (bad.letter("jobz", jobz, "nv") || bad.letter("range", range, "avi") || is_bad_triangle(bad, uplo, n, lda) ||
-        (range.is('v') && bad.unless(n == 0 || std::isgreater(vu, vl), "vu", "must be more than vl")) ||
-        (range.is('i') && (bad.within("il", il, 1, max(n, 1)) || bad.within("iu", iu, min(n, il), n))) ||
-        bad.leading("ldz", ldz, with_vectors ? n : 0, n))
+        subset.is_bad(bad, n) || is_bad_square(bad, "ldz", ldz, n, jobz.is('v')))
         return;
-    const auto works = works_of(rest...);
-    const typename decltype(works)::Sizes sizes{(is_complex<T> ? 2.0 : 26.0) * double(n), 24.0 * double(n),
-                                                10.0 * double(n)};
-    works.run(bad, n > 1 ? sizes : decltype(sizes){1, 1, 1}, sizes, [&] {
+    const Sizes sizes{(is_complex<T> ? 2.0 : 26.0) * double(n), 24.0 * double(n), 10.0 * double(n)};
+    Works<T, Int>{work, lwork, rwork, lrwork, iwork, liwork}.run(bad, n > 1 ? sizes : Sizes{1, 1, 1}, sizes, [&] {
         Real<T> room_for_order_1[9];
-        Index count = 0;
-        lapack::Selection<Real<T>> selection{.ranks = range.is('i') ? Range{il - 1, iu} : Range{0, n},
-                                             .tolerance = abstol};
-        if (range.is('v')) std::tie(selection.low, selection.high) = std::pair(vl, vu);
-        const bool solved =
-            n == 0 || lapack::Hermitian<T>{matrix_of(a, n, n, lda), uplo == Uplo::lower, works.work}.solve_some(
-                          selection, count, w, with_vectors ? matrix_of(z, n, n, ldz) : lapack::no_vectors<T>(),
-                          n == 1          ? room_for_order_1
-                          : is_complex<T> ? works.rwork
-                                          : as_reals(works.work) + n);
-        *m = Int(count);
+        Real<T>* const room = is_complex<T> ? rwork : as_reals(work) + n;
+        const Problem<T> problem{0, uplo, matrix_of(a, n, n, lda), matrix_of<T>(nullptr, 0, 0, 0)};
+        *info = Int(problem.solve_some(subset.selection(n), m, w, square_if(jobz.is('v'), z, n, ldz), work,
+                                       n == 1 ? room_for_order_1 : room));
         // LAPACK leaves isuppz alone for a subset, and so SciPy passes an empty array.
-        const bool has_supports = with_vectors && count == n && !range.is('v');
-        for (Index j = 0; j < count && has_supports; ++j) isuppz[2 * j] = 1, isuppz[2 * j + 1] = Int(n);
-        *info_of(rest...) = eigen_info(solved, count > 0 ? n : 3);
+        if (jobz.is('v') && *m == n && !range.is('v')) put_supports(matrix_of(z, n, n, ldz), isuppz);
     });
+}
+
+template <class T, class Int>
+void sygst(const Call& call, Index itype, Uplo uplo, Index n, T* a, Index lda, T* b, Index ldb, Int* info) {
+    const Checks bad(call, info);
+    const Problem<T> problem{itype, uplo, matrix_of(a, n, n, lda), matrix_of(b, n, n, ldb)};
+    if (!problem.is_bad_type(bad, true) && !problem.is_bad_shape(bad, true)) problem.pencil().reduce();
 }
 
 template <class T, class Int>
@@ -145,42 +170,6 @@ void ormtr(const Call& call, Side side, Uplo uplo, Trans trans, Index m, Index n
     const bool lower = uplo == Uplo::lower;
     multiply_by(bad, lapack::tridiagonal_basis(matrix_of(a, max(order, 1), max(order, 1), lda), lower, tau),
                 lower ? 1 : 0, side, trans, matrix_of(c, m, n, ldc), work, lwork);
-}
-
-// `compz` says whether Z is left alone, replaced by the vectors, or multiplied by them.
-template <class T>
-int solve_tridiagonal(Letter compz, Index n, Real<T>* d, Real<T>* e, T* z, Index ldz) {
-    const lapack::Vectors<T> vectors{compz.is('n') ? lapack::no_vectors<T>() : matrix_of(z, n, n, ldz), compz.is('v')};
-    return lapack::is_finite_or_spoiled(n, d, e) && lapack::solve<T>({n, d, e}, vectors) ? 0 : 1;
-}
-
-template <class T>
-void stedc(const Call& call, Letter compz, Index n, Real<T>* d, Real<T>* e, T* z, Index ldz, auto... rest) {
-    const Checks bad(call, info_of(rest...));
-    const bool with_vectors = !compz.is('n');
-    if (bad.letter("compz", compz, "niv") || bad.size("n", n) || bad.leading("ldz", ldz, with_vectors ? n : 0, n))
-        return;
-    const auto works = works_of(rest...);
-    using Sizes = typename decltype(works)::Sizes;
-    const auto x = double(n);
-    const double levels = std::ceil(std::log2(std::fmax(x, 1)));
-    const double reals = !with_vectors || n <= 1 ? 1
-                         : compz.is('i')         ? 1 + x * (4 + parts<T> * x)
-                                                 : 1 + x * (3 + 2 * levels + 4 * x);
-    const double integers = !with_vectors || n <= 1 ? 1 : compz.is('i') ? 3 + 5 * x : 6 + x * (6 + 5 * levels);
-    const double least_reals = with_vectors ? 2 * (x - 1) : 1;
-    works.run(bad, Sizes{is_complex<T> ? 1 : least_reals, least_reals, 1},
-              Sizes{!is_complex<T>  ? reals
-                    : compz.is('v') ? x * x
-                                    : 1,
-                    reals, integers},
-              [&] { *info_of(rest...) = solve_tridiagonal(compz, n, d, e, z, ldz); });
-}
-
-template <class T, class Int>
-void sterf(const Call& call, Index n, T* d, T* e, Int* info) {
-    if (Checks(call, info).size("n", n) || n == 0) return;
-    *info = solve_tridiagonal<T>(Letter('n'), n, d, e, nullptr, 0);
 }
 
 }  // namespace hpc::abi
