@@ -18,7 +18,8 @@ endfunction()
 # The tests link the objects themselves, to reach the planner and the tuning, and find routines by name with dlsym.
 add_library(test_support OBJECT support/matrix.cpp support/operands.cpp support/calls.cpp
             models/level1.cpp models/level2.cpp models/level3.cpp models/lapack.cpp
-            models/householder.cpp models/solvers.cpp models/spectral.cpp)
+            models/householder.cpp models/solvers.cpp models/spectral.cpp
+            models/nonsymmetric.cpp models/structured.cpp)
 target_link_libraries(test_support PUBLIC hpcblas_options GTest::gtest Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(test_support PUBLIC ${generated}/include)
 target_compile_options(test_support PUBLIC -O1 -ffp-contract=off)

@@ -100,7 +100,8 @@ void triangle(Trial& t) {
 std::vector<Model> lapack_models() {
     std::vector<Model> all{
         {"getrf", getrf, 3}, {"gesv_getrs", gesv, 3}, {"cholesky", cholesky, 3}, {"trtrs_trtri", triangle, 3}};
-    for (const auto& more : {householder_models(), solver_models(), spectral_models()})
+    for (const auto& more :
+         {householder_models(), solver_models(), spectral_models(), nonsymmetric_models(), structured_models()})
         all.insert(all.end(), more.begin(), more.end());
     return all;
 }

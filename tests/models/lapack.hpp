@@ -36,6 +36,7 @@ public:
     Argument data() const { return address(memory_.data()); }
     Argument length() const { return {Argument::integer, count_, 0, {}, nullptr, 0}; }
     Value operator[](Index i) const { return type_.read(memory_.data() + i * type_.bytes()); }
+    void set(Index i, Value value) const { type_.write(memory_.data() + i * type_.bytes(), value); }
     Matrix diagonal(Index rows, Index cols, Index shift = 0) const {
         return {rows, cols, [&](Index i, Index j) { return j - i == shift ? (*this)[std::min(i, j)] : 0; }};
     }
@@ -70,13 +71,18 @@ inline std::vector<Argument> if_complex(const Trial& t, const std::vector<Argume
     return t.is_complex() ? more : std::vector<Argument>{};
 }
 
-// Appends info, which must be 0, or negative if the call was refused.
-inline bool call(Trial& t, const std::string& name, std::vector<Argument> arguments) {
+using Arguments = std::vector<Argument>;
+
+inline Arguments with_step(const Operand& a) { return {a.data(), a.step()}; }
+inline Arguments with_length(const Array& work) { return {work.data(), work.length()}; }
+
+// Appends info, which must be as expected, or negative if the call was refused.
+inline bool call(Trial& t, const std::string& name, std::vector<Argument> arguments, Index expected_info = 0) {
     if (t.was_refused()) return false;
     const Integers info(t, 1);
     arguments.push_back(info.data());
     const bool verify = t.call(name, arguments);
-    EXPECT_TRUE(t.was_refused() ? info[0] < 0 : info[0] == 0) << t.description() << ": info " << info[0];
+    EXPECT_TRUE(t.was_refused() ? info[0] < 0 : info[0] == expected_info) << t.description() << ": info " << info[0];
     return verify;
 }
 
@@ -108,6 +114,16 @@ inline void expect_orthonormal(const Trial& t, const Matrix& q) {
                 "orthogonality");
 }
 
+inline void expect_ordered(const Trial& t, const Array& values, Index count, int sign) {
+    for (Index j = 1; j < count; ++j) EXPECT_GE(sign * (values[j] - values[j - 1]).real(), 0) << t.description();
+}
+
+inline void expect_eigenpairs(const Trial& t, const Matrix& a, const Array& values, const Matrix& z) {
+    expect_ordered(t, values, z.cols(), 1);
+    expect_orthonormal(t, z);
+    expect_near(t, a * z, z * values.diagonal(z.cols(), z.cols()), norm(a), "A Z - Z W");
+}
+
 // Random, or with columns that are graded, nearly equal or zero, which take other paths.
 inline Matrix draw_awkward(Trial& t, Index rows, Index cols) {
     const Matrix a = t.draw(rows, cols);
@@ -122,5 +138,7 @@ inline Matrix draw_awkward(Trial& t, Index rows, Index cols) {
 std::vector<Model> householder_models();
 std::vector<Model> solver_models();
 std::vector<Model> spectral_models();
+std::vector<Model> nonsymmetric_models();
+std::vector<Model> structured_models();
 
 }  // namespace test

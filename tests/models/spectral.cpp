@@ -21,16 +21,6 @@ Storage hermitian_triangle(char half) {
     return storage;
 }
 
-void expect_ordered(const Trial& t, const Array& values, Index count, int sign) {
-    for (Index j = 1; j < count; ++j) EXPECT_GE(sign * (values[j] - values[j - 1]).real(), 0) << t.description();
-}
-
-void expect_eigenpairs(const Trial& t, const Matrix& a, const Array& values, const Matrix& z) {
-    expect_ordered(t, values, z.cols(), 1);
-    expect_orthonormal(t, z);
-    expect_near(t, a * z, z * values.diagonal(z.cols(), z.cols()), norm(a), "A Z - Z W");
-}
-
 // With vectors they are checked, and then they check the values alone and some of the pairs.
 void eigenvalues(Trial& t) {
     t.restrict_to(Trial::fortran_only);

@@ -18,9 +18,9 @@ thread_local Complaint complaint;
 // x86-64 and AArch64 both pass integers and floating-point numbers in separate sequences, with 8-byte stack slots, so
 // one signature can carry any routine's arguments.
 struct Frame {
-    std::array<std::uintptr_t, 24> words{};
+    std::array<std::uintptr_t, 26> words{};
     std::array<double, 2> reals{};
-    std::array<std::array<Index, 2>, 24> referenced{};
+    std::array<std::array<Index, 2>, 26> referenced{};
 
     template <class Result>
     Result call(void* function) const {
