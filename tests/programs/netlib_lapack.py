@@ -14,39 +14,23 @@ TOTAL = re.compile(r"(\d+) out of +\d+ tests failed")
 HEADING = re.compile(r"Failure\(s\) while testing")
 RATIO = re.compile(r"Failure in|(?:ratio|test ?\(? *\d*\)?|result +\d+) *(?:=|is)\s*\S*\d")
 OTHER_COMPLAINT = re.compile(r"failed|\*\*\*|error messages recorded|INFO ?=|^Error in")
-# Each is a tester, a pattern for the line that reports the case, and the most that its ratio may be.
+# Each is a tester, a pattern for the line that reports the case, and the most that its ratio may be, if it has one.
 ALLOWED = [
+    # At order 1, LAPACK 3.12 accepts work arrays of length 1, which Debian's older testers expect to be refused.
+    *((f"xeigtst{p}", rf"\*\*\* Illegal .* (18|20|22) not detected by .(SY|HE)EVR ", None) for p in "sdcz"),
+    *((f"xeigtst{p}", r"\*\*\* .ST routines failed the tests of the error exits", None) for p in "sdcz"),
     # These two subtract two solutions of one ill-conditioned system, so their ratio is rounding times the condition
     # number. Against a threshold of 30, OpenBLAS scores 38 and 29.
     ("xlintstrfs", "Failure in STFSM, CFORM='T', SIDE='L', UPLO='U', TRANS='T', DIAG='N', M= 50, N = 50", 60),
     ("xlintstrfc", "Failure in CTFSM, CFORM='N', SIDE='L', UPLO='U', TRANS='C', DIAG='U', M= 50, N = 50", 60),
-    # Netlib's sstein does not converge on this matrix's accurate tridiagonal form, over any BLAS. The ratio only marks
-    # that. Of 20000 matrices within 2 ulp, Netlib alone fails on 13, OpenBLAS on 46, and hpcblas on 15 to 31.
-    ("xeigtsts", "Matrix order= 3, type=10, seed= 458,2510,3431, 397, result 58 is", 9e6),
-    ("xeigtsts", r"SDRVSG2STG: SSYGVX\(V,AU\) returned INFO= 1\.$", 2),
-    # The orthogonality of Netlib's cstein, which scores 53.8 over OpenBLAS too.
-    ("xeigtstc", "Matrix order= 5, type=21, seed= 240,1205,2853,1453, result 21 is", 60),
-    # Netlib's cbdsqr against itself, with vectors and without. Netlib alone scores the same 51.02 on this bidiagonal.
-    ("xeigtstc", r"M= 40, N= 40, type 10, seed= 563, 971,2313, 249, test\( 9\)=", 55),
-    # Netlib's ggev must give the same bits with vectors and without. It calls ormqr on fewer columns then, and with the
-    # smallest blocks that decides whether reflectors are applied in blocks. The ratio only marks a difference.
-    ("xeigtstd", r"Matrix order= \d+, type=\d+, seed= (727,3787,3274, 281|256, 701,2372,2101), result 5 is", 5e15),
-    (
-        "xeigtsts",
-        r"Matrix order= \d+, type= 8, seed= ?(509,1634,2065,2213|396,3438,1623, 37|1474,1112, 794, 509), result 5 is",
-        9e6,
-    ),
-    (
-        "xeigtsts",
-        r"Matrix order= \d+, type=\d+, seed= ?(1832,2291, 385,3653|942, 478,1998,2705|364,2442, 701,3665), result 5 is",
-        9e6,
-    ),
 ]
 
 
 def allowance_for(program, line):
     for name, case, bound in ALLOWED:
-        if program == name and re.match(case, line) and float(re.split(r"[ =]", line)[-1]) < bound:
+        if program != name or not re.match(case, line):
+            continue
+        if bound is None or float(re.split(r"[ =]", line)[-1].replace("D", "E")) < bound:
             return name, case, bound
     return None
 
@@ -73,3 +57,10 @@ def run_tester(program, data, env, folder, edit=lambda text: text):
     allowances = [allowance_for(program, line) for line in complaints]
     unexpected = [f"{program} {data}: {line}" for line, allowed in zip(complaints, allowances) if not allowed]
     return Outcome(unexpected, set(allowances) - {None}, served(done.stderr))
+
+
+def errors_of_balancing(program, data, env, folder):
+    """These testers have no threshold. They print their largest error, and count the wrong indices and infos."""
+    report = run(TESTERS / program, input=(TESTERS / data).read_text(), env=env, cwd=folder).stdout
+    largest = float(re.search(r"largest test error += *(\S+)", report)[1].replace("D", "E"))
+    return largest, sum(map(int, re.findall(r"(?:ILO or IHI wrong|examples where info is not 0) += *(\d+)", report)))

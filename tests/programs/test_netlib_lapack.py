@@ -21,7 +21,9 @@ def test_linear_equations(precision, tmp_path):
     } <= outcome.served.keys()
 
 
-@pytest.mark.parametrize(("data", "routine"), [("sep.in", "heevr"), ("svd.in", "gesdd")])
+@pytest.mark.parametrize(
+    ("data", "routine"), [("sep.in", "heevr"), ("svd.in", "gesdd"), ("zed.in", "geesx"), ("zgd.in", "gges")]
+)
 def test_eigenvalues_and_singular_values(data, routine, tmp_path):
     outcome = run_tester("xeigtstz", data, AS_BOTH | SMALLEST_BLOCKS, tmp_path)
     assert outcome.unexpected == []

@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from harness import KERNEL_SETS, kernel_set_setting
 from netlib_blas import check_tester
-from netlib_lapack import ALLOWED, AS_BOTH, SMALLEST_BLOCKS, run_tester
+from netlib_lapack import ALLOWED, AS_BOTH, SMALLEST_BLOCKS, TESTERS, errors_of_balancing, run_tester
 
 
 def in_all_precisions(names):
-    complex_names = re.sub(r"\bsy(?=ev|trd)", "he", re.sub(r"\bor", "un", names))
+    complex_names = re.sub(r"\bsy(?=ev|trd|g)", "he", re.sub(r"\bor", "un", names)).replace("sb", "hb")
     return {p + name for p in "sdcz" for name in (names if p in "sd" else complex_names).split()}
 
 
@@ -42,13 +42,25 @@ def check(runs, blocks):
 def test_linear_equations(blocks):
     names = "getrf getrs gesv potrf potrs posv trtri trtrs getri potri sytrf sytrs sysv gbtrf gbtrs gbsv gecon pocon"
     names += " trcon lange larfg larft larfb geqrf gelqf orgqr orglq ormqr ormlq geqp3 gels gelsd"
+    names += " gtsv gttrf gttrs ptsv pttrf pttrs pbsv pbtrf pbtrs geqrt gemqrt gerqf orgrq ormrq gelsy gelss pstrf"
     assert in_all_precisions(names) | {"chetrf", "zhetrs", "zhesv"} <= check(LINEAR, blocks)
 
 
 @pytest.mark.parametrize("blocks", BLOCKS)
 def test_eigenvalue_problems(blocks):
-    names = "syev syevd syevr sytrd ormtr stedc gesvd gesdd gebrd orgbr ormbr"
+    names = "syev syevd syevr sytrd ormtr stedc gesvd gesdd gebrd orgbr ormbr geev geevx gees geesx gehrd orghr ormhr"
+    names += " hseqr trevc trevc3 trexc trsen trsna trsyl trsyl3 sygv sygvd sygvx ggev ggev3 gges gges3 gghrd hgeqz"
+    names += " tgevc tgsen tgsyl stemr steqr stein sbev sbevd sbtrd syevx bdsqr"
     assert in_all_precisions(names) | {"ssterf", "dbdsdc"} <= check(SPECTRAL, blocks)
+
+
+@pytest.mark.parametrize("precision", "sdcz")
+@pytest.mark.parametrize("name", ["bal", "bak"])
+def test_balancing(precision, name, tmp_path):
+    problem = f"xeigtst{precision}", f"{precision}{name}.in"
+    ours, netlib = (errors_of_balancing(*problem, env, tmp_path) for env in (AS_BOTH, {"LD_LIBRARY_PATH": TESTERS}))
+    assert ours[0] <= max(netlib[0], 10 if name == "bak" else 0)  # bak's are in rounding units
+    assert ours[1] <= netlib[1]
 
 
 def test_every_allowance_is_still_needed():
