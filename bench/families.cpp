@@ -157,6 +157,17 @@ const Family families[] = {
          c.work(10 * c.m + 10).space(1);
          return c.m * c.m * c.m * (c.option_is(0, 'V') ? 4 : 4.0 / 3);
      }},
+    {"geev|ggev", 2,
+     [](Call& c) {
+         const int matrices = c.family == "ggev" ? 2 : 1;
+         c.sizes({c.m});
+         for (int i = 0; i < matrices; ++i) c.matrix(c.m, c.m).restored_after(1);
+         for (int i = 0; i < matrices + (c.is_complex() ? 0 : 1); ++i) c.space(2 * c.m);
+         c.matrix(c.m, c.m).matrix(c.m, c.m).work(ample_work(c));
+         if (c.is_complex()) c.space(8 * c.m);
+         c.space(1);
+         return matrices * c.m * c.m * c.m * (c.option_is(1, 'V') ? 25 : 10);
+     }},
     {"gesdd", 1,
      [](Call& c) {
          const double low = std::min(c.m, c.n);

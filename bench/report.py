@@ -28,6 +28,7 @@ SUITES = [
     "qr",
     "eigen",
     "svd",
+    "nonsymmetric",
 ]
 
 
