@@ -78,9 +78,11 @@ private:
     Index choose_panel(const Choice& choice, Index& end, Index width) {
         Index cols = 0;
         wanted_count_ = 0;
-        for (Index size = 0; end > 0 && cols + (size = block_before(a_, end)) <= width; end -= size) {
+        for (Index size = 0; end > 0; end -= size) {
+            size = block_before(a_, end);
             const Index stored_first = is_left_ ? a_.rows - end : end - size;
             if (!choice.has_block(stored_first, size)) continue;
+            if (cols + size > width) break;
             auto [alpha, beta] = eigenvalue_of<T>(stored_.a, stored_.b, stored_first, size);
             if constexpr (HasB) {
                 alpha = factors_[0] * alpha, beta = factors_[1] * beta;
