@@ -79,15 +79,20 @@ private:
     // allows, so it is dropped after many sweeps.
     bool is_negligible(Index k, Index fruitless) const {
         constexpr Index patience = 40;
-        const R below = magnitude(a_(k, k - 1));
+        R below = magnitude(a_(k, k - 1));
         if (below <= tiny_) return true;
         R size = magnitude(a_(k - 1, k - 1)) + magnitude(a_(k, k));
         if (size == 0 || fruitless > patience)
             size += (k - 2 >= span_.begin ? magnitude(a_(k - 1, k - 2)) : 0) +
                     (k + 1 < span_.end ? magnitude(a_(k + 1, k)) : 0);
+        if (below > parts<T> * unit * size) return false;
+        // zlahqr keeps its subdiagonal real. One sweep more or less than it takes would change the order of the
+        // eigenvalues.
+        below = modulus(a_(k, k - 1));
         if (below > unit * size) return false;
+        const T above = is_complex<T> ? divide(a_(k, k - 1), T(below)) * a_(k - 1, k) : a_(k - 1, k);
         if (p_.has_b() || fruitless > patience) return true;
-        const auto [small_coupling, large_coupling] = std::minmax({below, magnitude(a_(k - 1, k))});
+        const auto [small_coupling, large_coupling] = std::minmax({below, magnitude(above)});
         const auto [small, large] = std::minmax({magnitude(a_(k, k)), magnitude(a_(k - 1, k - 1) - a_(k, k))});
         const R sum = large + large_coupling;
         return small_coupling * (large_coupling / sum) <= std::max(tiny_, unit * (small * (large / sum)));
@@ -147,7 +152,7 @@ private:
                            (is_complex<T> ? 0 : magnitude(a_(top - 1, top - 1)));
             if (std::min(magnitude(a_(top, top - 1)), magnitude(a_(top + 1, top))) > small * size) return false;
             const auto [x, y, z] = chase.first_column(top, shifts.data());
-            return magnitude(a_(top, top - 1)) * (magnitude(y) + magnitude(z)) <= unit * magnitude(x) * size;
+            return modulus(a_(top, top - 1)) * (modulus(y) + modulus(z)) <= unit * magnitude(x) * size;
         };
         Index top = p_.has_b() ? active.begin : active.end - 1 - shifts_each;
         while (top > active.begin && !decouples(top)) --top;
