@@ -36,7 +36,7 @@ void stedc(const Call& call, Letter compz, Index n, Real<T>* d, Real<T>* e, T* z
            Real<T>* rwork, Index lrwork, Int* iwork, Index liwork, Int* info) {
     const Checks bad(call, info);
     const bool with_vectors = !compz.is('n');
-    if (bad.letter("compz", compz, "niv") || bad.size("n", n) || is_bad_square(bad, "ldz", ldz, n, with_vectors))
+    if (bad.letter("compz", compz, "niv") || bad.size("n", n) || bad.leading("ldz", ldz, with_vectors ? n : 0, n))
         return;
     const auto x = double(n);
     const double levels = std::ceil(std::log2(std::fmax(x, 1)));

@@ -83,7 +83,7 @@ Matrix<T> square_if(bool wanted, T* a, Index n, Index ld) {
 
 template <class Int>
 bool is_bad_square(const Checks<Int>& bad, const char* ld_name, Index ld, Index n, bool wanted = true) {
-    return bad.leading(ld_name, ld, wanted ? n : 0, n);
+    return bad.leading(ld_name, ld, wanted ? n : min(n, 1), n);
 }
 
 // Band storage of one triangle is a plain view whose columns are one element less apart.
