@@ -54,7 +54,7 @@ struct Problem {
         });
     }
 
-    // `room` holds 9 n numbers.
+    // `room` holds 7 n numbers.
     template <class Int>
     Index solve_some(const lapack::Selection<Real<T>>& selection, Int* m, Real<T>* w, const Matrix<T>& z, T* tau,
                      Real<T>* room) const {
@@ -101,8 +101,7 @@ void sygvd(const Call& call, Index itype, Letter jobz, Uplo uplo, Index n, T* a,
 template <class T, bool IsPencil, class Int>
 void sygvx(const Call& call, Index itype, Letter jobz, Letter range, Uplo uplo, Index n, T* a, Index lda,
            std::type_identity_t<T>* b, Index ldb, Real<T> vl, Real<T> vu, Index il, Index iu, Real<T> abstol, Int* m,
-           Real<T>* w, T* z, Index ldz, T* work, Index lwork, Real<T>* /*rwork*/, Int* /*iwork*/, Int* ifail,
-           Int* info) {
+           Real<T>* w, T* z, Index ldz, T* work, Index lwork, Real<T>* rwork, Int* /*iwork*/, Int* ifail, Int* info) {
     const Checks bad(call, info);
     const Problem<T> problem{itype, uplo, matrix_of(a, n, n, lda), matrix_of(b, n, n, ldb)};
     const Subset<Real<T>> subset{range, vl, vu, il, iu, abstol};
@@ -110,13 +109,10 @@ void sygvx(const Call& call, Index itype, Letter jobz, Letter range, Uplo uplo, 
         problem.is_bad_shape(bad, IsPencil) || subset.is_bad(bad, n) || is_bad_square(bad, "ldz", ldz, n, jobz.is('v')))
         return;
     with_work(bad, work, blocked_work(lwork, n <= 1 && !IsPencil ? 1 : (is_complex<T> ? 2 : 8) * n, n), [&] {
-        Real<T>* room = nullptr;
-        const lapack::Scratch scratch(lapack::Scratch::essential, lapack::Spare::after(work, n, lwork),
-                                      [&](lapack::Arena& arena) { room = arena.array<Real<T>>(9 * n); });
-        *m = 0;
-        *info = Int(scratch.failed() ? n
-                                     : problem.solve_some(subset.selection(n), m, w, square_if(jobz.is('v'), z, n, ldz),
-                                                          work, room));
+        Real<T> room_for_order_1[7];
+        Real<T>* const room = is_complex<T> ? rwork : as_reals(work) + n;
+        *info = Int(problem.solve_some(subset.selection(n), m, w, square_if(jobz.is('v'), z, n, ldz), work,
+                                       n == 1 ? room_for_order_1 : room));
         if (jobz.is('v')) std::fill_n(ifail, *m, Int(0));
     });
 }
@@ -128,11 +124,11 @@ void syevr(const Call& call, Letter jobz, Letter range, Uplo uplo, Index n, T* a
     const Checks bad(call, info);
     const Subset<Real<T>> subset{range, vl, vu, il, iu, abstol};
     if (bad.letter("jobz", jobz, "nv") || bad.letter("range", range, "avi") || is_bad_triangle(bad, uplo, n, lda) ||
-        subset.is_bad(bad, n) || is_bad_square(bad, "ldz", ldz, n, jobz.is('v')))
+        subset.is_bad(bad, n) || bad.leading("ldz", ldz, jobz.is('v') ? n : 0, n))
         return;
     const Sizes sizes{(is_complex<T> ? 2.0 : 26.0) * double(n), 24.0 * double(n), 10.0 * double(n)};
     Works<T, Int>{work, lwork, rwork, lrwork, iwork, liwork}.run(bad, n > 1 ? sizes : Sizes{1, 1, 1}, sizes, [&] {
-        Real<T> room_for_order_1[9];
+        Real<T> room_for_order_1[7];
         Real<T>* const room = is_complex<T> ? rwork : as_reals(work) + n;
         const Problem<T> problem{0, uplo, matrix_of(a, n, n, lda), matrix_of<T>(nullptr, 0, 0, 0)};
         *info = Int(problem.solve_some(subset.selection(n), m, w, square_if(jobz.is('v'), z, n, ldz), work,

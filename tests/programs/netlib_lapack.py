@@ -17,7 +17,7 @@ OTHER_COMPLAINT = re.compile(r"failed|\*\*\*|error messages recorded|INFO ?=|^Er
 # Each is a tester, a pattern for the line that reports the case, and the most that its ratio may be, if it has one.
 ALLOWED = [
     # At order 1, LAPACK 3.12 accepts work arrays of length 1, which Debian's older testers expect to be refused.
-    *((f"xeigtst{p}", rf"\*\*\* Illegal .* (18|20|22) not detected by .(SY|HE)EVR ", None) for p in "sdcz"),
+    *((f"xeigtst{p}", r"\*\*\* Illegal .* (18|20|22) not detected by .(SY|HE)EVR ", None) for p in "sdcz"),
     *((f"xeigtst{p}", r"\*\*\* .ST routines failed the tests of the error exits", None) for p in "sdcz"),
     # These two subtract two solutions of one ill-conditioned system, so their ratio is rounding times the condition
     # number. Against a threshold of 30, OpenBLAS scores 38 and 29.
@@ -45,7 +45,7 @@ class Outcome:
 def run_tester(program, data, env, folder, edit=lambda text: text):
     resource.setrlimit(resource.RLIMIT_STACK, (1 << 30, resource.getrlimit(resource.RLIMIT_STACK)[1]))  # xeigtstz's
     text = edit((TESTERS / data).read_text())
-    done = run(COMMAND, "run", "--profile", TESTERS / program, input=text, env=env, cwd=folder, timeout=3000)
+    done = run(COMMAND, "run", "--profile", TESTERS / program, input=text, env=env, cwd=folder, timeout=600)
     report = done.stdout
     assert "End of tests" in report, report[-2000:]
     assert "passed the threshold" in report or "failed to pass" in report, report[-2000:]

@@ -29,7 +29,7 @@ struct Hermitian {
     // Ascending. With vectors, they replace all of A. `e` has room for n - 1 numbers.
     [[nodiscard]] bool solve(bool with_vectors, Real<T>* values, Real<T>* e) const;
 
-    // Z has room for the vectors, or no rows. `room` holds 9 n numbers.
+    // Z has room for the vectors, or no rows. `room` holds 7 n numbers.
     [[nodiscard]] bool solve_some(const Selection<Real<T>>& selection, Index& count, Real<T>* values,
                                   const Matrix<T>& z, Real<T>* room) const;
 
@@ -51,7 +51,7 @@ void make_peaks_positive(const Matrix<R>& z) {
 }
 
 // The part of a selection that needs only the tridiagonal matrix, which is `factor` times the user's. The vectors have
-// the signs that dstein and dstemr give them. `room` holds 7 n numbers.
+// the signs that dstein and dstemr give them. `room` holds 5 n numbers.
 template <class R>
 bool solve_selected(Tridiagonal<R> t, R factor, const Selection<R>& selection, Index& count, R* values,
                     const Matrix<R>& z, R* room) {

@@ -82,26 +82,20 @@ Index SplitTridiagonal<R>::find_values(Index blocks, const Selection<R>& selecti
 
 template <class R>
 Index SplitTridiagonal<R>::find_vectors(const R* values, const Matrix<R>& z, Integers failed, R* room) const {
-    R* own = nullptr;
-    const Scratch scratch([&](Arena& arena) { own = arena.array<R>(2 * n); });
     set_zero(z);
     Index failures = 0;
     for (Range cols{0, 0}; cols.end < z.cols;) {
         for (cols.begin = cols.end; cols.end < z.cols && block_of[cols.end] == block_of[cols.begin];) ++cols.end;
         const Range rows = rows_of(block_of[cols.begin] - 1).within({0, n});
         const Matrix<R> part = z.block(rows, cols);
-        const auto fresh_copy = [&] {
-            std::copy_n(d + rows.begin, rows.size(), own);
-            std::copy_n(e + rows.begin, rows.size() - 1, own + n);
-            return Tridiagonal<R>{rows.size(), own, own + n};
-        };
         constexpr R hopeless_residual = R(0.0625);
-        const bool can_start = !scratch.failed() && !rows.empty() &&
-                               std::isfinite(larger(largest_in_chain(rows.size(), d + rows.begin, e + rows.begin),
-                                                    largest_of(cols.size(), values + cols.begin)));
+        const bool can_start =
+            !rows.empty() && std::isfinite(larger(largest_in_chain(rows.size(), d + rows.begin, e + rows.begin),
+                                                  largest_of(cols.size(), values + cols.begin)));
         if (can_start && rows.size() == 1) {
             fill(part, R(1));
-        } else if (can_start && iterate_inversely(fresh_copy(), values + cols.begin, part, room) < hopeless_residual) {
+        } else if (can_start && iterate_inversely<R>({rows.size(), d + rows.begin, e + rows.begin, 0},
+                                                     values + cols.begin, part, room) < hopeless_residual) {
             make_peaks_positive(part);
         } else {
             for (Index j = cols.begin; j < cols.end; ++j) failed.set(failures++, j + 1);

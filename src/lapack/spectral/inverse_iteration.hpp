@@ -5,22 +5,42 @@
 
 namespace hpc::lapack {
 
-// The LU factorization of T - shift with partial pivoting, in 5 n numbers, for a norm near 1. A pivot that is lost in
+// A tridiagonal matrix, read as if it were scaled to a norm near 1.
+template <class R>
+struct Normalized {
+    Normalized(Index order, const R* diagonal, const R* beside, R given_noise)
+        : n(order),
+          factor(normalizer(largest_in_chain(n, diagonal, beside))),
+          noise(std::min(given_noise, 1 / factor) * factor),
+          d_(diagonal),
+          e_(beside) {}
+
+    R d(Index i) const { return factor * d_[i]; }
+    R e(Index i) const { return factor * e_[i]; }
+
+    Index n;
+    R factor, noise;
+
+private:
+    const R *d_, *e_;
+};
+
+// The LU factorization of T - shift with partial pivoting, in 5 n numbers. A pivot that is lost in
 // the rounding errors of its own row is raised to their size.
 template <class R>
 class ShiftedLu {
 public:
-    ShiftedLu(const Tridiagonal<R>& t, R shift, R* room)
+    ShiftedLu(const Normalized<R>& t, R shift, R* room)
         : n_(t.n), inverses_(room), next_(room + n_), after_(next_ + n_), factors_(after_ + n_), swaps_(factors_ + n_) {
         const auto raised = [&](R pivot, Index i) {
-            const R error = epsilon<R> / 4 * std::max(magnitude(t.d[i]) + magnitude(shift), t.noise);
+            const R error = epsilon<R> / 4 * std::max(magnitude(t.d(i)) + magnitude(shift), t.noise);
             return std::copysign(std::max({magnitude(pivot), error, least_pivot}), pivot);
         };
-        R pivot = t.d[0] - shift;
-        R beside = n_ > 1 ? t.e[0] : 0;
+        R pivot = t.d(0) - shift;
+        R beside = n_ > 1 ? t.e(0) : 0;
         for (Index i = 0; i + 1 < n_; ++i) {
-            const R rows[2][3] = {{pivot, beside, 0}, {t.e[i], t.d[i + 1] - shift, i + 2 < n_ ? t.e[i + 1] : 0}};
-            const int first = magnitude(t.e[i]) > magnitude(pivot) ? 1 : 0;
+            const R rows[2][3] = {{pivot, beside, 0}, {t.e(i), t.d(i + 1) - shift, i + 2 < n_ ? t.e(i + 1) : 0}};
+            const int first = magnitude(t.e(i)) > magnitude(pivot) ? 1 : 0;
             swaps_[i] = R(first);
             inverses_[i] = 1 / raised(rows[first][0], i);
             next_[i] = rows[first][1];
@@ -54,11 +74,11 @@ private:
 };
 
 template <class R>
-R largest_residual(const Tridiagonal<R>& t, R value, const R* x) {
+R largest_residual(const Normalized<R>& t, R value, const R* x) {
     R largest = 0;
     for (Index i = 0; i < t.n; ++i)
-        largest = larger(largest, magnitude((t.d[i] - value) * x[i] + (i > 0 ? t.e[i - 1] * x[i - 1] : 0) +
-                                            (i + 1 < t.n ? t.e[i] * x[i + 1] : 0)));
+        largest = larger(largest, magnitude((t.d(i) - value) * x[i] + (i > 0 ? t.e(i - 1) * x[i - 1] : 0) +
+                                            (i + 1 < t.n ? t.e(i) * x[i + 1] : 0)));
     return largest;
 }
 
@@ -69,26 +89,24 @@ R hoped_residual(Index n) {
 
 // |x|' |T| |x|: how far relative errors in the entries move the eigenvalue of x.
 template <class R>
-R sensitivity(const Tridiagonal<R>& t, const R* x) {
+R sensitivity(const Normalized<R>& t, const R* x) {
     R sum = 0;
     for (Index i = 0; i < t.n; ++i)
-        sum += magnitude(x[i]) * (magnitude(t.d[i] * x[i]) + (i + 1 < t.n ? magnitude(2 * t.e[i] * x[i + 1]) : 0));
+        sum += magnitude(x[i]) * (magnitude(t.d(i) * x[i]) + (i + 1 < t.n ? magnitude(2 * t.e(i) * x[i + 1]) : 0));
     return std::min(std::max(sum, t.noise), R(1));
 }
 
-// Returns the largest residual, over the norm. T is scaled. Each vector is made orthogonal to all the earlier ones.
+// Returns the largest residual, over the norm. Each vector is made orthogonal to all the earlier ones.
 template <class R>
-R iterate_inversely(Tridiagonal<R> t, const R* values, const Matrix<R>& z, R* room) {
+R iterate_inversely(const Normalized<R>& t, const R* values, const Matrix<R>& z, R* room) {
     constexpr int least_steps = 2;
     constexpr int most_steps = 12;
-    const R factor = scale_chain(t.n, t.d, t.e, normalizer<R>);
-    t.noise = std::min(t.noise, 1 / factor) * factor;
     const R hoped = hoped_residual<R>(t.n);
     std::uint32_t random = 1;
     R worst = 0;
     R shift = 0;
     for (Index j = 0; j < z.cols; ++j) {
-        const R value = values[j] * factor;
+        const R value = values[j] * t.factor;
         // Shifts that differ by less than the rounding errors would favour the same vector each time.
         const R unit = j > 0 ? sensitivity(t, &z(0, j - 1)) : 0;
         shift = std::clamp(shift + 2 * epsilon<R> * unit, value, value + hoped / 2 * unit);

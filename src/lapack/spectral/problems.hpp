@@ -25,7 +25,7 @@ struct Tridiagonal {
 
     // How many eigenvalues are at most the bound. This and the next leave d and e alone.
     Index count_up_to(R bound) const;
-    // The eigenvalues with those ranks, and their vectors if Z has rows. `room` holds 7 n numbers.
+    // The eigenvalues with those ranks, and their vectors if Z has rows. `room` holds 5 n numbers.
     [[nodiscard]] bool solve_some(Range ranks, R* values, const Matrix<R>& z, R* room) const;
 };
 

@@ -83,7 +83,7 @@ bool find_each(const Tridiagonal<R>& t, Range ranks, R* values, const Matrix<R>&
         std::sort(values, values + ranks.size());
     }
     if (z.rows == 0) return true;
-    const R residual = iterate_inversely(copy_into(room, t), values, z, room + 2 * t.n);
+    const R residual = iterate_inversely<R>({t.n, t.d, t.e, t.noise}, values, z, room);
     // In a large cluster the residuals may be some times larger than was hoped.
     return residual <= hoped_residual<R>(t.n) || pick_from_all(t, ranks, values, z, room) ||
            residual <= 20 * R(t.n) * epsilon<R>;
