@@ -11,6 +11,7 @@ from statistics import geometric_mean
 import matplotlib.pyplot as plt
 from accuracy import accuracy, memory
 from harness import HERE, PEERS, Report, output, rows_of, table
+from hosts import hosts
 from hunt import hunt
 from many_cores import scaling, threads
 
@@ -234,6 +235,7 @@ MEASUREMENTS: list[Callable[[Report], None]] = [
     threads,
     avx2,
     numpy,
+    hosts,
     sweeps,
     strides,
     ladder,
