@@ -127,6 +127,25 @@ void drivers(Trial& t) {
     }
 }
 
+// Of the Schur form itself.
+void expect_one_chosen_vector(const Problem& x, const Work& work) {
+    Trial& t = x.t;
+    Index j = t.between(0, x.n - 1);
+    j -= !t.is_complex() && x.w.alpha(j).imag() < 0 ? 1 : 0;
+    const Index cols = !t.is_complex() && x.w.alpha(j).imag() > 0 ? 2 : 1;
+    for (Index i = 0; i < x.n; ++i) x.flags.set(i, i == j ? 1 : 0);
+    const Operand& v = t.store(t.draw(x.n, cols), Operand::overwritten);
+    const Integers count(t, 1);
+    call(t, x.is_pencil ? "?tgevc" : "?trevc",
+         Arguments{letter('R'), letter('S'), x.flags.data()} + x.matrices() + with_step(v) + with_step(v) +
+             Arguments{integer(cols), count.data(), work.data()} + if_complex(t, {x.reals.data()}));
+    const Matrix vector = v.read() * Matrix(cols, 1, [](Index i, Index) { return i == 0 ? Value(1) : Value(0, 1); });
+    const Matrix terms[] = {x.w.beta(j) * x.s.read(), x.w.alpha(j) * x.p.read().band(0, x.n)};
+    EXPECT_GT(norm(vector), 0.5) << t.description();
+    expect_near(t, terms[0] * vector, terms[1] * vector, (norm(terms[0]) + norm(terms[1])) * norm(vector),
+                "a chosen vector");
+}
+
 // What the drivers do, one routine at a time.
 void steps(Trial& t) {
     const Problem x(t, 1);
@@ -181,6 +200,7 @@ void steps(Trial& t) {
                             : Arguments{work.data()} + if_complex(t, {x.reals.data()}))))
         return;
     x.w.expect_vectors(x.a, x.b, left.read(), true);
+    expect_one_chosen_vector(x, work);
     x.w.expect_vectors(x.a, x.b, x.z.read(), false);
 }
 
