@@ -78,7 +78,7 @@ HPC_KERNEL void count_up_to(const SturmMatrix<R>& arguments, const double* bound
         V x[vectors];
         V carried[vectors] = {};
         decltype(magnitude_bits(tiny)) negatives[vectors] = {};
-        unroll<vectors>([&](int v) { x[v] = load(bounds + first + v * lanes<double>); });
+        unroll<vectors>([&](int v) { x[v] = load(bounds + first + Index{v} * lanes<double>); });
         for (Index i = 0; i < t.n; ++i) {
             const double diagonal = t.d[i] * t.scale;
             const double next = i + 1 < t.n ? t.e[i] * t.scale : 0;
@@ -90,7 +90,7 @@ HPC_KERNEL void count_up_to(const SturmMatrix<R>& arguments, const double* bound
             });
         }
         unroll<vectors>(
-            [&](int v) { __builtin_memcpy(counts + first + v * lanes<double>, &negatives[v], vector_bytes); });
+            [&](int v) { __builtin_memcpy(counts + first + Index{v} * lanes<double>, &negatives[v], vector_bytes); });
     }
 }
 

@@ -60,8 +60,7 @@ void gges(const Call& call, Letter jobvsl, Letter jobvsr, Letter sort, const voi
 template <class T>
 lapack::Pencil<T> started_pencil(Letter compq, Letter compz, const Matrix<T>& a, const Matrix<T>& b, T* q, Index ldq,
                                  T* z, Index ldz) {
-    const lapack::Pencil<T> p{a, b, square_if(!compq.is('n'), q, a.rows, ldq),
-                              square_if(!compz.is('n'), z, a.rows, ldz)};
+    lapack::Pencil<T> p{a, b, square_if(!compq.is('n'), q, a.rows, ldq), square_if(!compz.is('n'), z, a.rows, ldz)};
     if (compq.is('i')) lapack::set_identity(p.q);
     if (compz.is('i')) lapack::set_identity(p.z);
     lapack::set_zero(b, {Band::unlimited, -1});

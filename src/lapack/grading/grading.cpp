@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <numeric>
-#include <ranges>
 #include <span>
 
 namespace hpc::lapack {
@@ -62,7 +61,9 @@ public:
     void find(const Matrix<const T>& a, Band stored, Band reduced, Index first_row) {
         const Index lines = Index(leaders_.size());
         const auto is_full = [](Index n, Strided<const T> x) {
-            return std::ranges::none_of(std::views::iota(Index{0}, n), [&](Index i) { return x[i] == T(0); });
+            Index i = 0;
+            while (i < n && !(x[i] == T(0))) ++i;
+            return i == n;
         };
         is_dense_ = is_full(a.rows, a.column(0)) && (first_row == 0 || is_full(a.cols, a.row(0)));
         std::fill_n(needs_reflectors_, lines, is_dense_);
@@ -100,9 +101,19 @@ private:
 
 // The exchanges that bring the `count` first lines of the sorted order to the front.
 Exchanges sorting(std::span<const Size> sizes, const Blocks& blocks, Index first_line, Index count, Index* partners) {
-    std::ranges::partial_sort_copy(
-        std::views::iota(0, int(min(Index(sizes.size()), std::numeric_limits<int>::max()))), std::span(partners, count),
-        [&](Index a, Index b) { return blocks.key(first_line + a, sizes[a]) < blocks.key(first_line + b, sizes[b]); });
+    const auto precedes = [&](Index a, Index b) {
+        return blocks.key(first_line + a, sizes[a]) < blocks.key(first_line + b, sizes[b]);
+    };
+    // A heap keeps the first lines so far, so a long side needs no array of its own.
+    std::iota(partners, partners + count, Index{0});
+    std::make_heap(partners, partners + count, precedes);
+    for (Index line = count; count > 0 && line < std::ssize(sizes); ++line) {
+        if (!precedes(line, partners[0])) continue;
+        std::pop_heap(partners, partners + count, precedes);
+        partners[count - 1] = line;
+        std::push_heap(partners, partners + count, precedes);
+    }
+    std::sort_heap(partners, partners + count, precedes);
     for (Index k = 0; k < count; ++k)
         while (partners[k] < k) partners[k] = partners[partners[k]];
     return {count, partners};

@@ -92,7 +92,7 @@ public:
         const Index bulges = Index(shifts.size()) / shifts_each;
         const Index length = (bulges - 1) * width;
         const Range positions{active_.begin, active_.end - 1};
-        const Index stride = min(max_transposed_lines - length - shifts_each, 4 * crossovers().leaf_order);
+        const Index stride = min(max_transposed_lines - length - shifts_each, Index{4} * crossovers().leaf_order);
         for (const Range leading : Steps({positions.begin, positions.end + length}, stride)) {
             const Range window = active_.within({leading.begin - length, leading.end + shifts_each});
             Run<Step> runs[2][most_bulges];

@@ -186,7 +186,7 @@ bool Pencil<T>::move_block(Index& here, Index to) const {
 
 template <class T>
 bool Pencil<T>::move_to_top(const Choice& choice) const {
-    const Index widest = 3 * crossovers().narrowest_panel;
+    const Index widest = Index{3} * crossovers().narrowest_panel;
     const bool by_windows = order() > widest;
     Window<T> window;
     const Scratch scratch([&](Arena& arena) {
