@@ -162,9 +162,9 @@ const Family families[] = {
          const int matrices = c.family == "ggev" ? 2 : 1;
          c.sizes({c.m});
          for (int i = 0; i < matrices; ++i) c.matrix(c.m, c.m).restored_after(1);
-         for (int i = 0; i < matrices + (c.is_complex() ? 0 : 1); ++i) c.space(2 * c.m);
+         for (int i = 0; i < matrices + (c.is_complex() ? 0 : 1); ++i) c.array(c.m);
          c.matrix(c.m, c.m).matrix(c.m, c.m).work(ample_work(c));
-         if (c.is_complex()) c.space(8 * c.m);
+         if (c.is_complex()) c.space(16 * c.m);
          c.space(1);
          return matrices * c.m * c.m * c.m * (c.option_is(1, 'V') ? 25 : 10);
      }},

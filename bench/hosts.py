@@ -9,8 +9,8 @@ JULIA = """
 using LinearAlgebra
 BLAS.set_num_threads(Sys.CPU_THREADS)
 a = rand(600, 600)
-for call in (() -> a * a, () -> a \\\\ a, () -> eigen(Symmetric(a)), () -> svd(a), () -> eigen(a))
-    println(minimum(@elapsed(call()) for _ in 1:4))
+for call in (() -> a * a, () -> a \\ a, () -> eigen(Symmetric(a)), () -> svd(a), () -> eigen(a))
+    println(minimum(_ -> @elapsed(call()), 1:4))
 end
 """
 PYTHON = """
