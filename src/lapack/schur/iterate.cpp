@@ -106,24 +106,30 @@ private:
         return {top, end};
     }
 
-    // Chases a zero on B's diagonal to the top, where it splits off. Returns whether there was one.
+    // A zero on B's diagonal splits off at the top if it is there, and is otherwise chased to the bottom, as in dhgeqz.
+    // Returns whether there was one.
     bool deflate_infinite(Range active) const {
-        Index j = active.begin;
-        while (j < active.end && magnitude(p_.b(j, j)) > b_noise_) ++j;
-        if (j == active.end) return false;
-        const auto zero_in_a = [&](Index row, Index col) {
-            T x = a_(row - 1, col);
-            p_.mix_rows(Small<T>(turn_into_first(x, a_(row, col))), row - 1, col);
+        Index j = active.end - 1;
+        while (j >= active.begin && magnitude(p_.b(j, j)) > b_noise_) --j;
+        if (j < active.begin) return false;
+        const auto zero_by_rows = [&](const Matrix<T>& m, Index row, Index col, Index from) {
+            T x = m(row - 1, col);
+            p_.mix_rows(Small<T>(turn_into_first(x, m(row, col))), row - 1, from);
+            m(row, col) = 0;
+        };
+        const auto zero_by_columns = [&](Index row, Index col) {
+            T x = a_(row, col + 1);
+            const Turn<T> g = turn_into_first(x, a_(row, col));
+            p_.mix_columns(Small<T>(Turn<T>{g.c, -g.s}), col, row + 1);
             a_(row, col) = 0;
         };
-        for (p_.b(j, j) = 0; j > active.begin; --j) {
-            T x = p_.b(j - 1, j);
-            const Turn<T> g = turn_into_first(x, p_.b(j - 1, j - 1));
-            p_.mix_columns(Small<T>(Turn<T>{g.c, -g.s}), j - 1, min(j + 2, active.end));
-            p_.b(j - 1, j - 1) = 0;
-            if (j + 1 < active.end) zero_in_a(j + 1, j - 1);
+        p_.b(j, j) = 0;
+        if (j == active.begin) return zero_by_rows(a_, j + 1, j, j), true;
+        for (; j + 1 < active.end; ++j) {
+            zero_by_rows(p_.b, j + 1, j + 1, j - 1);
+            zero_by_columns(j + 1, j - 1);
         }
-        zero_in_a(j + 1, j);
+        zero_by_columns(j, j - 1);
         return true;
     }
 

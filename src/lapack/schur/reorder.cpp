@@ -22,6 +22,27 @@ Small<T> spanning(Small<T> basis, Index count) {
     return q;
 }
 
+// The same for (-X; I) of order 3 or 4, by the reflectors of dlaexc. Which way round a pair's block ends depends on
+// them.
+template <class R>
+Small<R> spanning_by_reflectors(Small<R> basis, Index count) {
+    Small<R> q(basis.order);
+    const R factor = normalizer(largest_part<R>(basis.view().left_of(count)));
+    for (R& entry : std::span(basis.entries, count * max_mixed_lines)) entry *= factor;
+    if (basis.order == 3 && count == 2) {
+        // The plane's normal goes to the last axis.
+        R last = -basis(0, 1);
+        apply_step(reflect_into_first(last, -basis(0, 0), basis(1, 0)), false, q.view().reversed(), 0, {0, 3}, false);
+        return q;
+    }
+    for (Index j = 0; j < count; ++j) {
+        const Reflector3<R> h = reflect_into_first(basis(j, j), basis(j + 1, j), basis(j + 2, j));
+        apply_step(h, false, basis.view().transposed(), j, {j + 1, count}, false);
+        apply_step(h, false, q.view(), j, {0, q.order}, false);
+    }
+    return q;
+}
+
 template <class T>
 Small<T> product(const Small<T>& x, const Small<T>& y, bool takes_adjoint_of_x = false) {
     Small<T> result(x.order);
@@ -52,7 +73,7 @@ public:
         Small<T> left(a_.order);
         Small<T> right(a_.order);
         find_bases(left, right);
-        Small<T> z = spanning(right, q_);
+        Small<T> z = right_basis(right);
         Small<T> turned[] = {product(a_, z), whole_.has_b() ? product(b_, z) : b_};
         Small<T> q = whole_.has_b() ? best_left_basis(left, turned) : z;
         Small<T> a = product(q, turned[0], true);
@@ -107,6 +128,8 @@ private:
         if (p_ + q_ == 2) {
             right(0, 0) = b_(1, 1) * a_(0, 1) - a_(1, 1) * b_(0, 1);
             right(1, 0) = a_(1, 1) * b_(0, 0) - b_(1, 1) * a_(0, 0);
+            // Any vector would do then, but only this one moves the 0 / 0 of a singular pencil.
+            if (whole_.has_b() && right(0, 0) == T(0) && right(1, 0) == T(0)) right(1, 0) = 1;
         } else if constexpr (!is_complex<T>) {
             whole_.has_b() ? solve_for_bases<8>(left, right) : solve_for_bases<4>(left, right);
         }
@@ -130,6 +153,12 @@ private:
                 left(i, j) = i < p_ ? -system.x[others + i + j * p_] : right(i, j);
             }
         }
+    }
+
+    Small<T> right_basis(const Small<T>& right) const {
+        if constexpr (!is_complex<T>)
+            if (right.order > 2 && !whole_.has_b()) return spanning_by_reflectors(right, q_);
+        return spanning(right, q_);
     }
 
     // A Z, B Z and the left basis span the same in theory. Rounding decides which serves best.
