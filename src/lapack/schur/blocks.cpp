@@ -90,12 +90,50 @@ void make_b_positive(const Pencil<T>& p, Index j, Index until) {
     p.b(j, j) = size;
 }
 
+// Of a block that has the real eigenvalue alpha / beta.
+template <class R>
+void split_pencil_block(const Pencil<R>& p, Index i, double alpha, double beta) {
+    const Matrix<R>& a = p.a;
+    const Matrix<R>& b = p.b;
+    const double b_size = std::max(magnitude(b(i, i)), magnitude(b(i + 1, i + 1)));
+    // Its eigenvector is the null vector of the larger row of beta A - alpha B.
+    const double a_size = largest_part<R>(a.block({i, i + 2}, {i, i + 2}));
+    const double factor = normalizer(std::max(magnitude(alpha), beta));
+    const auto singular = [&](Index row, Index col) {
+        return factor * beta * a(i + row, i + col) - factor * alpha * b(i + row, i + col);
+    };
+    const auto size_of = [&](Index row) { return magnitude(singular(row, 0)) + magnitude(singular(row, 1)); };
+    const Index row = size_of(0) > size_of(1) ? 0 : 1;
+    R x = R(normalizer(size_of(row)) * singular(row, 1));
+    p.mix_columns(Small<R>(turn_into_first(x, R(-normalizer(size_of(row)) * singular(row, 0)))), i, i + 2);
+    // Both first columns are now parallel. The one that is the more accurate gives the rotation.
+    const Matrix<R>& source = beta * a_size >= magnitude(alpha) * b_size && b_size > 0 ? b : a;
+    x = source(i, i);
+    p.mix_rows(Small<R>(turn_into_first(x, source(i + 1, i))), i, i);
+    a(i + 1, i) = b(i + 1, i) = 0;
+    for (const Index j : {i, i + 1}) make_b_positive(p, j, j + 1);
+}
+
+// From A inverse(B), if B is near enough to diagonal. The SVD of such a B may turn it far, and blur A's small entries.
+template <class R>
+std::optional<double> real_eigenvalue(const Matrix<R>& a, const Matrix<R>& b, Index i) {
+    const auto [least, most] = std::minmax({magnitude(b(i, i)), magnitude(b(i + 1, i + 1))});
+    if (!(magnitude(b(i, i + 1)) <= least && least > epsilon<R> * most)) return {};
+    const double first[] = {double{a(i, i)} / b(i, i), double{a(i + 1, i)} / b(i, i)};
+    const auto second = [&](Index row) { return (a(i + row, i + 1) - first[row] * b(i, i + 1)) / b(i + 1, i + 1); };
+    const double half = (first[0] - second(1)) / 2;
+    const Discriminant<double> discriminant(half, second(0), first[1]);
+    if (!(discriminant.scaled > 0) || !std::isfinite(discriminant.size)) return {};
+    return first[0] + second(0) * (first[1] / (half + std::copysign(discriminant.root(), half)));
+}
+
 // dlagv2. The SVD of B's block shows whether the eigenvalues are real.
 template <class R>
 void standardize_pencil_block(const Pencil<R>& p, Index i) {
     const Matrix<R>& a = p.a;
     const Matrix<R>& b = p.b;
     if (b(i, i + 1) != 0) {
+        if (const std::optional<double> value = real_eigenvalue(a, b, i)) return split_pencil_block(p, i, *value, 1);
         R d[] = {b(i, i), b(i + 1, i + 1)};
         R e = b(i, i + 1);
         Small<R> u(2);
@@ -117,22 +155,7 @@ void standardize_pencil_block(const Pencil<R>& p, Index i) {
         alpha = further != 0 ? m.first + a(i, i + 1) * (a(i + 1, i) / further) : m.first;
         beta = m.scale;
     }
-    // Its eigenvector is the null vector of the larger row of beta A - alpha B.
-    const double a_size = largest_part<R>(a.block({i, i + 2}, {i, i + 2}));
-    const double factor = normalizer(std::max(magnitude(alpha), beta));
-    const auto singular = [&](Index row, Index col) {
-        return factor * beta * a(i + row, i + col) - factor * alpha * b(i + row, i + col);
-    };
-    const auto size_of = [&](Index row) { return magnitude(singular(row, 0)) + magnitude(singular(row, 1)); };
-    const Index row = size_of(0) > size_of(1) ? 0 : 1;
-    R x = R(normalizer(size_of(row)) * singular(row, 1));
-    p.mix_columns(Small<R>(turn_into_first(x, R(-normalizer(size_of(row)) * singular(row, 0)))), i, i + 2);
-    // Both first columns are now parallel. The one that is the more accurate gives the rotation.
-    const Matrix<R>& source = beta * a_size >= magnitude(alpha) * b_size && b_size > 0 ? b : a;
-    x = source(i, i);
-    p.mix_rows(Small<R>(turn_into_first(x, source(i + 1, i))), i, i);
-    a(i + 1, i) = b(i + 1, i) = 0;
-    for (const Index j : {i, i + 1}) make_b_positive(p, j, j + 1);
+    split_pencil_block(p, i, alpha, beta);
 }
 
 }  // namespace
