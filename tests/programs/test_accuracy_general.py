@@ -148,3 +148,44 @@ def test_coefficients_in_mixed_units(precision, driver, shape):
         return gauss(random, precision, m, n) * units(n, 1e5), gauss(random, precision, max(m, n), 1)
 
     expect_as_accurate(precision, draw, solve, lambda found, exact: np.abs(found / exact - 1).max())
+
+
+def schur_form(library, a, b):
+    n, one = len(a), np.zeros(1, np.int32)
+    s, t, q, z = own(a), own(b), own(a), own(a)
+    spectrum = np.empty((3, n))
+    library.call(a, "gges", "V", "V", "N", 0, n, s, t, one, *spectrum, q, z, Work(float), np.empty(n, np.int32))
+    return s, t, q, z, spectrum
+
+
+def test_infinite_eigenvalues_come_last_as_in_netlib():
+    a, b = np.random.default_rng(1).standard_normal((2, 6, 6))
+    b[4:] = 0
+    assert list(schur_form(OURS, a, b)[4][2] == 0) == list(schur_form(NETLIB, a, b)[4][2] == 0)
+
+
+def test_a_nearly_double_eigenvalue_of_a_pencil_keeps_its_small_gap():
+    """Turning B into its singular vectors would blur the tiny entry that sets the gap."""
+    a, b = np.array([[1, 0], [-1e-14, 1]]), np.array([[1, 1e-2], [0, 1]])
+    real, imaginary, beta = schur_form(OURS, a, b)[4]
+    assert not imaginary.any()
+    assert np.allclose(np.sort(real / beta - 1), [-1e-8, 1e-8], rtol=1e-4, atol=0)
+
+
+def test_the_zero_over_zero_of_a_singular_pencil_can_be_moved():
+    a, b, rows = own(np.diag([0.0, 1])), own(np.diag([0.0, 0.5])), np.array([[2], [1]], np.int32)
+    OURS.call(a, "tgexc", 0, 0, 2, a, b, own(a), own(a), *rows, Work(float))
+    assert (a[0, 0] / b[0, 0], a[1, 1], b[1, 1]) == (2, 0, 0)
+
+
+@pytest.mark.parametrize("sizes", [(1, 2), (2, 1), (2, 2)])
+def test_exchanged_blocks_lie_as_in_netlib(sizes):
+    n = sum(sizes)
+    for seed in range(10):
+        t = np.triu(np.random.default_rng(seed).standard_normal((n, n)))
+        for i in (first for first, size in zip((0, sizes[0]), sizes) if size == 2):
+            t[i + 1, i : i + 2] = -3 * t[i, i + 1], t[i, i]
+        forms = [own(t), own(t)]
+        for library, form in zip((OURS, NETLIB), forms):
+            library.call(t, "trexc", "N", n, form, own(t), *np.array([[n], [1]], np.int32), np.empty(n))
+        assert np.allclose(*forms)
