@@ -23,7 +23,7 @@ struct SmallSystem {
     // By complete pivoting. x is the right-hand side, and then the solution times the result: a power of two that is 1
     // unless the solution would pass the limit.
     HPC_INLINE R solve(Safeguards<R>& guards) {
-        int order[Most];
+        int order[Most] = {};
         R least = std::numeric_limits<R>::max();
         for (int j = 0; j < n; ++j) {
             int row = j;
