@@ -111,7 +111,8 @@ void Sylvester<T>::solve_leaf(Range rows, Range cols) {
         q = min(block_at(right_[0].matrix, j), cols.end - j);
         for (Index end = rows.end, p = 0; end > rows.begin; end -= p) {
             p = min(block_before(left_[0].matrix, end), end - rows.begin);
-            (this->*solvers[count_ - 1][p - 1][q - 1])(end - p, j, rows, cols);
+            const Solver solver = solvers[count_ - 1][p - 1][q - 1];
+            (this->*solver)(end - p, j, rows, cols);
         }
     }
 }
