@@ -59,7 +59,8 @@ void definite_pencils(Trial& t) {
                 : type == 2 ? a * (b * x)
                             : b * (a * x),
                 type == 1 ? b * x * w : x * w, 2 * norm(a) * norm(x) * (type == 1 ? 1 : norm(b)), "the residual");
-    if (type < 3) expect_near(t, x.op('C') * b * x, identity(count), 2 + n / std::max<Index>(count, 4), "Z' B Z - I");
+    const Index growth = 2 + n / std::max<Index>(count, 4);
+    if (type < 3) expect_near(t, x.op('C') * b * x, identity(count), growth, "Z' B Z - I");
     if (driver == 'e' || type != 1) return;
     const Operand& reduced = t.store(a, Operand::output);
     call(t, named(t, "sygst", "hegst"),
