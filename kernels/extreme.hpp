@@ -20,7 +20,7 @@ public:
         v = magnitudes(v);
         return keys_of_sizes(is_complex<T> ? v + exchange<1>(v) : v);
     }
-    // Absent lanes get the lowest key. They come last, so they lose a tie.
+    // Lanes past the end get the lowest key. They come last, so they also lose a tie.
     static Keys keys(const T* x, Index count) {
         const SomeLanes<T> live(0, count);
         if constexpr (Largest) return keys(live.load(x));
@@ -37,7 +37,7 @@ public:
         else return highest_everywhere<Distance / 2>(higher(best, exchange<Distance>(best)));
     }
 
-    // In no particular lane.
+    // The highest key of x, in any one lane of the result.
     static Keys highest(Index n, const T* x) {
         constexpr int ring = 4;
         Keys best[ring] = {};
@@ -49,7 +49,7 @@ public:
         return capped(higher(higher(best[0], best[1]), higher(best[2], best[3])));
     }
 
-    // The first place with the wanted key. Even if another thread has changed x, the answer lies within it.
+    // The first index with the wanted key. It is in bounds even if another thread has changed x meanwhile.
     static Index find(Index n, const T* x, Keys wanted) {
         Index i = 0;
         for (; i + lanes<T> < n; i += lanes<T>)
@@ -64,7 +64,7 @@ private:
         const auto bits = Keys(sizes);
         return Largest ? bits : bits < nan ? nan - 1 - bits : bits;
     }
-    // A key in every lane, which takes two vectors of complex numbers.
+    // Fills every lane with a key. For complex data that takes two vectors.
     static Keys dense_keys(const T* x) {
         if constexpr (!is_complex<T>) return keys(load(x));
         Vec<T> real_parts = magnitudes(load(x));
@@ -74,7 +74,7 @@ private:
     }
 };
 
-// Each lane notes the first block in which it met its highest key. Only the winning block is read again, for the place.
+// Each lane records the first block in which it saw its highest key. Only the winning block is reread, for the index.
 template <class T, bool Largest>
 HPC_KERNEL Index extreme(Index n, const T* x) {
     using Rank = Ranking<T, Largest>;

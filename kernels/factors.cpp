@@ -1,10 +1,10 @@
-// The leaves of the recursive factorizations.
+// Unblocked LU and Cholesky (dgetf2, dpotf2): the leaves of the recursive factorizations.
 #include "kernels/extreme.hpp"
 
 namespace hpc::HPC_ISA {
 namespace {
 
-// A short column is searched in the vectors that it was stored in, which are still on their way to the cache.
+// A short column is loaded with the same vectors that just stored it, so that store forwarding works.
 template <class T>
 Index find_pivot(Index j, Index m, const T* column) {
     using Rank = Ranking<T, true>;
@@ -27,9 +27,9 @@ void eliminate_from(Range own, Range span, Index n, T* column, Index lda, const 
     const bool by_reciprocal = has_reciprocal(pivot);
     for (Index i = first; !by_reciprocal && !(pivot == T(0)) && i < m; ++i) column[i] = divide(column[i], pivot);
     const Factor<T> scale(by_reciprocal ? divide(T(1), pivot) : T(1));
-    // `present` lanes are in the matrix, and `live` ones also below the diagonal. Storing all that are present keeps
-    // most stores unmasked, so that the next step can read them without waiting.
-    // Products are rounded, as Netlib's are: a fused one keeps a residue where a singular matrix should cancel to 0.
+    // `present` lanes are in the matrix, and `live` ones also below the diagonal. Storing all present lanes keeps most
+    // stores unmasked, so the next step's loads can be forwarded. There is no FMA, as in Netlib: it would leave a
+    // residue where a singular matrix should cancel to 0.
     const auto rows = [&](Index i, auto present, auto live) {
         const Vec<T> multipliers = scale.times_unfused(live.load_padded(column + i));
         present.store(column + i, live.choose(multipliers, present.load(column + i)));
@@ -76,7 +76,7 @@ HPC_KERNEL Index lu_in_place(Index m, Index padded, Index n, T* a, Index lda, In
     return info;
 }
 
-// Each step would wait for the last one's masked stores, so short columns are padded in a copy.
+// Masked stores cannot be forwarded to the next step's loads, so short columns are padded in a copy.
 template <class T>
 HPC_KERNEL Index lu(Index m, Index n, T* a, Index lda, Index* pivots) {
     constexpr Index most_padded = 4 * lanes<T>, least_cols = 4;

@@ -1,11 +1,11 @@
-// Matrix-vector products with full storage and short columns, where a sweep would spend its time on masks and set-up.
+// gemv for short columns in full storage, where the general kernel would spend its time on masks and set-up.
 #pragma once
 
 #include "kernels/accumulator.hpp"
 
 namespace hpc::HPC_ISA {
 
-// y stays in registers, as several sums that take the columns in turn, since one would wait for itself.
+// y += A x with y in registers. Several accumulators take the columns in turn, to hide the latency of the FMA.
 template <class T, int Vectors>
 HPC_KERNEL void scatter_few_rows(const Sweep<T>& sweep) {
     constexpr int ring = int(clamp(8 / (Vectors * parts<T>), 1, 4));
@@ -58,7 +58,7 @@ void gather_by_vectors(const Sweep<T>& sweep, Sums sums_of) {
     }
 }
 
-// Each vector holds several columns of up to Span rows, so that few of its lanes are idle, and few are left to sum.
+// y += A' x, with several columns of up to Span rows in each vector. Few lanes are idle, and the reductions are short.
 template <class T, int Span>
 HPC_KERNEL void gather_few_rows(const Sweep<T>& __restrict sweep) {
     const unsigned own = SomeLanes<T>::bits(0, sweep.rows.size());
@@ -83,7 +83,8 @@ HPC_KERNEL void gather_few_rows(const Sweep<T>& __restrict sweep) {
     });
 }
 
-// With no gaps between the columns, as in a list of points, whole vectors are loaded and sorted into rows.
+// y += A' x where lda equals the number of rows, as in a list of points. Whole vectors are loaded and shuffled into
+// rows.
 template <class T, int Rows>
 HPC_KERNEL void gather_dense_rows(const Sweep<T>& __restrict sweep) {
     Factor<T> x[Rows];

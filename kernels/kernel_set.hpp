@@ -46,7 +46,7 @@ struct Band {
 
     HPC_INLINE constexpr Range rows_of(Range cols) const { return {cols.begin - above, cols.end + below}; }
     HPC_INLINE constexpr Range cols_of(Range rows) const { return {rows.begin - below, rows.end + above}; }
-    // The rows that every one of the columns has.
+    // The rows that lie inside the band in every one of these columns.
     HPC_INLINE constexpr Range common_rows(Range cols) const { return {cols.end - 1 - above, cols.begin + below + 1}; }
     HPC_INLINE constexpr Band from(Index i, Index j) const { return {below - i + j, above + i - j}; }
     HPC_INLINE constexpr Band transposed() const { return {above, below}; }
@@ -66,7 +66,8 @@ struct BlockSum {
 
 static constexpr BlockSum one_block{1, {0}, {1}};
 
-// What the tiles of one block have in common. Each computes C = alpha A B + beta C, and reads no C if beta is zero.
+// What the tiles of one block have in common. A tile is the micro-kernel's part of C = alpha A B + beta C. It reads no
+// C if beta is zero.
 template <class T>
 struct TileArgs {
     Index k;
@@ -76,7 +77,7 @@ struct TileArgs {
     T alpha, beta;
     bool conjugate_a, conjugate_b;
     Index ahead_step = 0;  // bytes that the prefetch address advances by in each step of k
-    Index c_ahead = 0;     // from a tile's own C to the part of C that it prefetches
+    Index c_ahead = 0;     // offset from a tile's own C to the part of C that it prefetches
     // A strided tile can be repeated along a row or a column of C, which saves shallow ones the cost of a call.
     Index repeats = 1, a_next = 0, b_next = 0, c_next = 0;
     // The blocks of C that packed_to_targets adds its product to.
@@ -90,8 +91,8 @@ using Tile = void (*)(const TileArgs<T>& args, const T* a, const T* b, T* c, Ind
 template <class T>
 struct ProductKernels {
     int lanes;                   // elements in a vector
-    int vectors;                 // in a column of the tallest tile
-    int cols[max_tile_vectors];  // of the widest tile of each height
+    int vectors;                 // vectors in a column of the tallest tile
+    int cols[max_tile_vectors];  // columns of the widest tile, by vectors - 1
     int dot_rows, dot_cols;
 
     // Outer-product tiles, by vectors - 1 and columns - 1. Those in `edge` mask their last vector.
@@ -124,25 +125,27 @@ template <class T>
 struct TriangleArgs {
     Index order;
     View<const T> u;
-    const T* diagonal;  // its reciprocals for a solve; null for a unit diagonal
-    bool conjugate;     // U, but not `diagonal`
+    const T* diagonal;  // reciprocals for a solve; null for a unit diagonal
+    bool conjugate;     // applies to U, but not to `diagonal`
     T alpha;
 };
 
 template <class T>
 struct TriangleKernels {
-    // The tiles read their earlier columns from `known`, which may be X itself. Otherwise it has room for whole
-    // vectors, and a product needs a copy of X there.
+    // Works on a strip of rows of X. Earlier columns are read from `known`, which is X itself or a copy padded to whole
+    // vectors.
     using Strip = void (*)(const TriangleArgs<T>& args, Strided<T> x, Strided<T> known, Index rows);
-    int strip_rows;                                             // a call takes up to this many, or a multiple in place
+    int strip_rows;                                             // the most rows of one call, unless it works in place
     Strip multiply[max_tile_vectors], solve[max_tile_vectors];  // by vectors - 1
-    // For contiguous rows that each fit in a vector, and are in reverse if `reversed`. Null if complex, or no faster.
+    // trmm where each row of X is contiguous and fits one vector. `reversed` rows run backwards. Null if complex, or no
+    // faster.
     void (*multiply_short_rows)(const TriangleArgs<T>& args, bool reversed, Strided<T> rows, Index count);
 };
 
 // ---- Level 2
 
-// Full, band or packed storage. Each column is contiguous, and `growth` is how much further each one starts.
+// Full, band or packed storage, as contiguous columns. In packed storage the distance between columns changes by
+// `growth` each time.
 template <class T>
 struct Columns {
     T* origin;
@@ -152,15 +155,15 @@ struct Columns {
     HPC_INLINE T* column(Index j) const { return origin + j * step + growth * (j * (j - 1) / 2); }
 };
 
-// What each group of columns fetches ahead of time.
+// What the gemv kernels prefetch while they work on a group of columns.
 enum class Fetch : char {
     nothing,
-    next_group,  // into L1, column by column
-    in_order,    // all of the memory some way on, into L2, for columns that lie side by side
+    next_group,  // the next columns, into L1
+    in_order,    // one sequential stream into L2, for columns with no gaps between them
 };
 
-// A window of A in a matrix-vector product. The two contiguous vectors start at the window's first row, and the two
-// strided ones at column 0 of A.
+// gemv or symv on a window of A. "Scatter" is the axpy form, and "gather" the dot-product form. The two contiguous
+// vectors start at the window's first row, and the two strided ones at column 0 of A.
 template <class T>
 struct Sweep {
     Columns<const T> a;
@@ -199,14 +202,15 @@ template <class T>
 struct TriangularColumns {
     Columns<const T> a;  // without the diagonal in its band
     bool lower, transpose, conjugate, unit;
-    bool fetch_in_order = false;  // for a band whose columns lie side by side, far away
+    bool fetch_in_order = false;  // prefetch sequentially, for a large band with no gaps between its columns
 };
 
-// Down the side of a triangle. Beyond that, aligned loads and wider groups of columns matter more than masks do.
+// The largest order of a WholeTriangle, in vectors. Beyond it, aligned loads and wider column groups matter more than
+// masks.
 inline constexpr Index whole_triangle_vectors = 32;
 
-// The diagonal block `span`, with x and y starting at its first row. To scatter or to gather is y = op(A) x. To do both
-// is y += alpha A x for the matrix that it mirrors, but for a complex diagonal.
+// The diagonal block `span`, with x and y starting at its first row. Scatter or gather alone is trmv, y = op(A) x. Both
+// together are symv, y += alpha A x, which leaves out the diagonal if it is complex.
 template <class T>
 struct WholeTriangle {
     const Columns<const T>& a;
@@ -229,14 +233,14 @@ struct ColumnKernels {
     void (*gather)(const Sweep<T>&);
     void (*scatter_and_gather)(const Sweep<T>&);
     void (*update[2])(const ColumnUpdate<T>&);  // by terms - 1
-    // By transpose and lower. On the diagonal block `span`, of padded_elements at most, with x starting at its first
+    // trsv, by transpose and lower, on the diagonal block `span` of at most padded_elements rows. x starts at its first
     // row.
     void (*substitute[2][2])(const TriangularColumns<T>&, Range span, T* x);
-    // For full storage, no taller than a tile; by vectors - 1.
+    // gemv for full storage no taller than a tile, by vectors - 1.
     void (*scatter_few_rows[max_tile_vectors])(const Sweep<T>&);
-    // For full storage, no taller than a vector; by the logarithm of the rows, rounded up.
+    // Transposed gemv for full storage no taller than a vector, by ceil(log2(rows)).
     void (*gather_few_rows[5])(const Sweep<T>&);
-    // The same with no gaps between the columns; by rows - 2.
+    // Transposed gemv where lda equals the number of rows, by rows - 2.
     void (*gather_dense_rows[max_dense_rows - 1])(const Sweep<T>&);
     WholeTriangleKernels<T> whole_scatter, whole_gather, whole_both;
     // gemm as a rank update of the band of C, for a real beta; by k - 1. It rounds unlike a tile.
@@ -251,7 +255,7 @@ struct Rotation {
     R xx, xy, yx, yy;  // x' = xx x + xy y, and y' = yx x + yy y
 };
 
-// Real numbers, up to which checking each costs less than saving and restoring the flags.
+// Up to this many real numbers, nrm2 checks the range of each, which costs less than saving and restoring the flags.
 inline constexpr Index most_harmless_squares = 128;
 
 template <class T>
@@ -262,10 +266,11 @@ struct VectorKernels {
     R (*sum)(Index n, const R* x);
     R (*sum_of_magnitudes)(Index n, const R* x);
     R (*sum_of_squares)(Index n, const R* x);
-    // Negative, with no flag raised, if a square could overflow or underflow. For most_harmless_squares at most.
+    // The sum of at most most_harmless_squares squares. Negative, with no flag raised, if one could overflow or
+    // underflow.
     double (*harmless_squares)(Index n, const R* x);
     double (*dot_in_double)(Index n, const float* x, const float* y);
-    // The first NaN, or else the first of the largest or smallest magnitudes.
+    // iamax and iamin: the index of the first NaN, or else of the first largest or smallest magnitude.
     Index (*largest)(Index n, const T* x);
     Index (*smallest)(Index n, const T* x);
 
@@ -283,7 +288,7 @@ template <class T>
 struct FactorKernels {
     // LU with partial pivoting of at most max_panel_cols columns. Pivots count from 0.
     Index (*lu)(Index m, Index n, T* a, Index lda, Index* pivots);
-    // One step of that on some rows: column 0 is divided by pivot_row[0], and eliminated from the others.
+    // One elimination step on some rows: column 0 is divided by pivot_row[0], and subtracted from the others.
     void (*eliminate)(Range rows, Index n, T* a, Index lda, const T* pivot_row);
     // Cholesky's factor of the lower triangle, of order max_cholesky_order at most.
     Index (*cholesky)(Index n, View<T> a);
@@ -291,20 +296,20 @@ struct FactorKernels {
 
 // ---- Reflectors
 
-// C = (I - tau v v') C, where the first element of v is taken as 1.
+// dlarf: C = (I - tau v v') C, where the first element of v is taken as 1.
 template <class T>
 struct Reflection {
     Index length, count;  // C's rows and columns
     Strided<const T> v;
-    bool conjugate;  // v
+    bool conjugate;  // whether v is stored conjugated
     T tau;
     T* c;
     Index step;  // between C's columns or its rows, whichever are contiguous
 };
 
-// A -= v w' + w v', and then y = A u, on the trailing part `span` of a Hermitian matrix. A has its lower triangle, and
-// whole squares of a cache line's order on its diagonal. Everything is aligned and padded to that order with zeros, and
-// u is zero before the span. y needs twice the room.
+// A fused step of dsytd2: A -= v w' + w v', and then y = A u, on the trailing part `span`. A holds its lower triangle,
+// and full diagonal blocks one cache line wide. All arrays are aligned and zero-padded to that width, and u is zero
+// before the span. y needs twice the room.
 template <class T>
 struct SymmetricStep {
     Range span;
@@ -323,20 +328,21 @@ struct ReflectorKernels {
 
 // ---- Sequences of small transformations, as in the QR and QZ iterations
 
-// x' = c x + s y, and y' = c y - conj(s) x.
+// A Givens rotation: x' = c x + s y, and y' = c y - conj(s) x.
 template <class T>
 struct Turn {
     Real<T> c;
     T s;
 };
 
-// I - t v', where v = (1, v1, v2) and t = tau v.
+// A Householder reflector of order 3, as in dlaqr5: I - t v', where v = (1, v1, v2) and t = tau v.
 template <class R>
 struct Reflector3 {
     R v1, v2, t0, t1, t2;
 };
 
-// Step i acts on the lines from first + i on. A last reflector that `ends_short` has two lines only.
+// Consecutive transformations, as in dlasr: step i acts on the lines from first + i on. If `ends_short`, the last
+// reflector has order 2.
 template <class Step>
 struct Run {
     const Step* steps;
@@ -347,47 +353,48 @@ struct Run {
 inline constexpr Index max_transposed_lines = 96;
 inline constexpr int max_mixed_lines = 4;
 
-// The lines are the columns of the view. Either they are contiguous, or their step is 1 or -1 and at most
-// max_transposed_lines of them are touched.
+// The rows or columns that transformations combine, seen as the columns of a view. Either they are contiguous, or their
+// step is 1 or -1 and at most max_transposed_lines of them are touched.
 template <class T>
 struct Lines {
     View<T> view;
     Index length;
     Range touched;
-    bool conjugate;  // the transformations
+    bool conjugate;  // whether to conjugate the transformations
 };
 
 template <class T>
 struct SequenceKernels {
     void (*turn)(const Lines<T>&, const Run<Turn<T>>* runs, Index count);
     void (*reflect)(const Lines<T>&, const Run<Reflector3<T>>* runs, Index count);  // for real T
-    // Multiplies the touched lines by a square whose columns are max_mixed_lines apart.
+    // Multiplies the touched lines by a small square matrix with leading dimension max_mixed_lines.
     void (*mix)(const Lines<T>&, const T* square);
 };
 
 // ---- Eigenvalues and singular values
 
-// A number near a pole, kept so that its distance from each pole is accurate: origin + shift, or origin^2 + shift if
-// the poles are to be squared.
+// A root of the secular equation, stored as an offset from its nearest pole so that its distance to each pole is
+// accurate, as in dlaed4: origin + shift, or origin^2 + shift for singular values.
 struct Root {
     double origin, shift;
     bool squared;
 };
 
-// Of z^2 / (pole - root), and its derivative, over the poles before a split and from there on.
+// The sums of z^2 / (pole - root) and of its derivative, over the poles before a split and from there on (psi and phi
+// in dlaed4).
 struct SecularSums {
     double left, left_slope, right, right_slope;
 };
 
-// The vector of a root, before it is normalized: |shift| numerators / (poles - root). A left singular vector has each
-// entry times its pole.
+// The eigenvector of a root, before it is normalized: |shift| numerators / (poles - root). For a left singular vector,
+// each entry is also multiplied by its pole.
 struct SecularVector {
     Index n;
     const double *poles, *numerators;
     Root root;
 };
 
-// Of the squares of the right and the left vector, and of the right one's products with two rows.
+// The squared norms of the right and the left vector, and the right one's dot products with two rows.
 struct VectorSums {
     double squares, left_squares, first, last;
 };
@@ -405,12 +412,12 @@ inline constexpr int bisection_width = 32;
 
 struct SpectrumKernels {
     SecularSums (*secular_sums)(Index n, Index split, const double* poles, const double* z, const Root& root);
-    // The product of the roots' distances from one pole, over that of the other poles' distances.
+    // Loewner's formula: the product of the roots' distances from one pole, over that of the other poles' distances.
     double (*product_of_ratios)(Index n, Index own, const double* poles, const double* origins, const double* shifts,
                                 bool squared);
     VectorSums (*vector_sums)(const SecularVector& vector, const double* first, const double* last);
     void (*vector_entries)(const SecularVector& vector, bool is_left, double factor, double* out);
-    // How many eigenvalues of the scaled matrix are at most each of bisection_width bounds.
+    // Sturm counts: how many eigenvalues of the scaled matrix are at most each of bisection_width bounds.
     void (*count_floats)(const SturmMatrix<float>& matrix, const double* bounds, Index* counts);
     void (*count_doubles)(const SturmMatrix<double>& matrix, const double* bounds, Index* counts);
 };

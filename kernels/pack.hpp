@@ -10,7 +10,7 @@ namespace hpc::HPC_ISA {
 template <class T, class Put>
 void pack_columns(Index rows, Index depth, const T* source, Index step, T* panels, Index width, Index panel_step,
                   Put put) {
-    constexpr Index columns_at_once = 4;  // with as many prefetched, they fit the ways of L1 even if all collide
+    constexpr Index columns_at_once = 4;  // with as many prefetched, they fit L1's ways even if all map to one set
     for (Index first = 0; first < depth; first += columns_at_once) {
         const Index count = min(columns_at_once, depth - first);
         const Index ahead = first + count < depth ? columns_at_once * step : 0;

@@ -1,11 +1,11 @@
-// Adds a few outer products to a matrix, a column at a time, so that each column is one stream of aligned stores.
+// ger, syr, syr2 and gemm with a tiny k, a column at a time, so that each column is one stream of aligned stores.
 #pragma once
 
 #include "kernels/vector.hpp"
 
 namespace hpc::HPC_ISA {
 
-// column[i] = updated(i, lanes). There are no masks, since the next column would wait for a masked store.
+// column[i] = updated(i, lanes). It uses no masks, since a masked store would stall the next column's loads.
 template <class T, class Updated>
 void rewrite_column(T* column, Range span, Index fetch_ahead, Updated updated) {
     constexpr Index least_to_align = 8 * lanes<T>;
@@ -36,7 +36,7 @@ void rewrite_column(T* column, Range span, Index fetch_ahead, Updated updated) {
 
 template <class T, int Terms>
 HPC_KERNEL void rank_update(const ColumnUpdate<T>& __restrict update) {
-    // One stream alone leaves memory idle, so the next column is fetched too.
+    // One stream does not saturate memory, so a large matrix also prefetches the next column.
     constexpr Index beyond_caches = (16 << 20) / sizeof(T);
     const bool is_far = update.a.band.is_whole() && update.rows.size() * update.cols.size() > beyond_caches;
     const T* x[Terms];
@@ -61,7 +61,7 @@ HPC_KERNEL void rank_update(const ColumnUpdate<T>& __restrict update) {
     }
 }
 
-// The same as gemm has it: with a real beta, and with no regard for zeros.
+// A rank update with gemm's rules: a real beta, and no skipping of zeros.
 template <class T, int Depth>
 HPC_KERNEL void shallow_product(const TileArgs<T>& __restrict args, const T* a, const T* b, T* c, Index rows,
                                 Index cols, Band band) {

@@ -33,7 +33,7 @@ struct CompensatedSum {
     }
 };
 
-// A few columns are multiplied by v, and then updated while they are still near.
+// dlarf from the left: a few columns are multiplied by v, and then updated while they are still in L1.
 template <class T>
 HPC_KERNEL void reflect_columns(const Reflection<T>& arguments) {
     using V = Vec<T>;
@@ -71,7 +71,7 @@ HPC_KERNEL void reflect_columns(const Reflection<T>& arguments) {
             unroll<together>([&](int j) { factors[group * together + j] = Factor<T>(element<T>(scaled, j)); });
         });
         along({0, r.length}, [&](Index i, auto live, V v) {
-            // All loads come first, since one would wait for a masked store whose vector overlaps it.
+            // All loads come first, since a load stalls on a masked store that overlaps it.
             V updated[Width];
             unroll<Width>([&](int j) { updated[j] = factors[j].times_plus(v, live.load(c + j * r.step + i)); });
             unroll<Width>([&](int j) { live.store(c + j * r.step + i, updated[j]); });
@@ -79,7 +79,7 @@ HPC_KERNEL void reflect_columns(const Reflection<T>& arguments) {
     });
 }
 
-// The vectors run across the reflector, so a strip of them needs no folding.
+// dlarf on contiguous rows: each lane holds a column of its own, so no horizontal sums are needed.
 template <class T>
 HPC_KERNEL void reflect_rows(const Reflection<T>& arguments) {
     const Reflection<T> r = arguments;
@@ -122,7 +122,7 @@ HPC_KERNEL void update_and_multiply(const SymmetricStep<T>& arguments) {
     const SymmetricStep<T> s = arguments;
     const Index end = round_up(s.span.end, lanes<T>);
     const Index top = s.span.begin & -lanes<T>;
-    // The sums along the rows are kept apart, since a vector could not be loaded straight after a store of one element.
+    // The dot products go to an array of their own, since a scalar store into y would stall the next vector load.
     T* const along_rows = s.y + end;
     for (Index i = top; i < end; i += lanes<T>) {
         store(s.y + i, V{});

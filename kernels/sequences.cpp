@@ -1,6 +1,6 @@
-// Runs of rotations and of 3 x 3 reflectors, each of which overlaps the last. A strip of the lines stays in registers
-// from one step to the next (Van Zee, van de Geijn and Quintana-Orti, 2014), so they cost little more than their
-// multiply-adds.
+// Applies sequences of rotations (dlasr) and of 3 x 3 reflectors (dlaqr5), each of which overlaps the last. A strip
+// stays in registers from one step to the next (Van Zee, van de Geijn and Quintana-Orti, 2014), so a step costs little
+// more than its multiply-adds.
 #include "kernels/vector.hpp"
 
 namespace hpc::HPC_ISA {
@@ -8,7 +8,7 @@ namespace {
 
 constexpr int strip_vectors = 4;
 
-// Some vectors of each line.
+// A few vectors of one row or column, in registers.
 template <class T, int Vectors, class Live>
 struct Strip {
     T* data;
@@ -118,12 +118,12 @@ void for_strips(Index first, Index vectors, Body body) {
     if constexpr (Vectors > 1) for_strips<Body, Vectors / 2>(first, vectors, body);
 }
 
-// Between `count` rows by `width` columns of a matrix, and the lines of a strip in the buffer.
+// Transposes `count` rows by `width` columns of a matrix into the buffer, or back.
 template <bool ToBuffer, class T>
 HPC_KERNEL void move_transposed(T* matrix, Index step, Index count, Index width, T* buffer) {
     constexpr Index line_step = Index{strip_vectors} * lanes<T>;
     for (Index left = 0; left < width; left += lanes<T>) {
-        const Index last = width - 1 - left;  // it stands in for the columns beyond
+        const Index last = width - 1 - left;  // repeated in place of the columns past the end
         for_vectors<T>({0, count}, 0, [&](Index top, auto live) {
             Vec<T> square[lanes<T>];
             T* const corner = matrix + top + left * step;

@@ -1,4 +1,4 @@
-// The loops of divisions under the eigenvalue and singular value solvers. Padding lanes hold NaN, which raises no flag.
+// The division-bound loops of the secular equation and of Sturm counts. Padding lanes hold NaN, which raises no flag.
 #include "kernels/vector.hpp"
 
 namespace hpc::HPC_ISA {
@@ -68,7 +68,7 @@ HPC_KERNEL void vector_entries(const SecularVector& vector, bool is_left, double
     });
 }
 
-// Several vectors at once, since each step waits for the last one's division.
+// Several vectors of shifts are interleaved, to hide the latency of the division.
 template <class R>
 HPC_KERNEL void count_up_to(const SturmMatrix<R>& arguments, const double* bounds, Index* counts) {
     const SturmMatrix<R> t = arguments;

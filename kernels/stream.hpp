@@ -5,8 +5,8 @@
 
 namespace hpc::HPC_ISA {
 
-// Calls body(slot, i, lanes) for vectors that cover [0, n) and are aligned in `anchor`. Slots go round from 0 to
-// Ring - 1, so a ring of accumulators holds the same sums at any alignment, only rotated.
+// Calls body(slot, i, lanes) for vectors that cover [0, n) and are aligned in `anchor`. Slots cycle from 0 to Ring - 1,
+// so an array of accumulators holds the same partial sums at any alignment, only rotated.
 template <int Ring, class T, class Body>
 void stream(Index n, const T* anchor, Body body) {
     constexpr Index width = lanes<T>;
@@ -37,7 +37,7 @@ void stream(Index n, const T* anchor, Body body) {
     (std::make_integer_sequence<int, Ring>{});
 }
 
-// Calls body(i, lanes) for a loop that writes `anchor`, and so avoids masks.
+// Calls body(i, lanes) for a loop that writes `anchor`. It avoids masked stores, which are slow.
 template <class T, class Body>
 void stream_writes(Index n, const T* anchor, Body body) {
     constexpr Index width = lanes<T>;
@@ -55,7 +55,7 @@ void stream_writes(Index n, const T* anchor, Body body) {
     if (i < n) in_pieces<T>(i, n - i, body);
 }
 
-// Adds the second half of a ring to the first until one slot is left: the same result under any rotation.
+// Sums the accumulators pairwise, by halves, which gives the same bits under any rotation of them.
 template <int Ring, class Sum>
 Sum fold_ring(Sum* sums) {
     if constexpr (Ring == 1) {

@@ -1,6 +1,5 @@
-// Solves with a triangle or a band. The unknowns are found a few at a time in scalars, where each waits the least for
-// the last, and vectors carry them to the rest. The odd ones lie at the triangle's tip, where there is nothing to
-// carry.
+// trsv, tbsv and tpsv. Each small diagonal block is solved in scalars, for the shortest dependency chain, and vectors
+// update the rest. The partial block lies at the triangle's narrow end, where there is nothing to update.
 #pragma once
 
 #include "kernels/sweep.hpp"
@@ -13,12 +12,12 @@ template <class T>
     return divide(a, b);
 }
 
-// A reciprocal does not wait for the earlier unknowns, as a division would.
+// Multiplies by a reciprocal where that is safe, which takes the division off the dependency chain.
 template <class T>
 T divide_without_waiting(T late, T divisor) {
     if constexpr (is_complex<T>) {
         using R = Real<T>;
-        constexpr R limit = sizeof(R) == 4 ? 0x1p120 : 0x1p500;  // of a number whose square is a double
+        constexpr R limit = sizeof(R) == 4 ? 0x1p120 : 0x1p500;  // below this, the square is a finite double
         const R size = __builtin_isless(magnitude(divisor.re), magnitude(divisor.im)) ? magnitude(divisor.im)
                                                                                       : magnitude(divisor.re);
         if (!__builtin_isless(size, limit) || !__builtin_isgreater(size, 1 / limit))
@@ -31,7 +30,7 @@ T divide_without_waiting(T late, T divisor) {
     }
 }
 
-// The block of unknowns that starts at `first`. Each is found in its turn, from the top or from the bottom.
+// The diagonal block that starts at `first`. Its unknowns are found in turn, from the top or from the bottom.
 template <class T, bool Transpose, bool Lower>
 class Substitution {
     using V = Vec<T>;
@@ -69,7 +68,7 @@ public:
         unroll<order>([&](int j) { vectors[j / together][j % together] = sums[j].elements(triangle_.conjugate); });
         alignas(vector_bytes) T folded[max(order, lanes<T>)];
         unroll<order / together>([&](int group) { store(folded + group * together, fold_each<T>(vectors[group])); });
-        asm("" : "+m"(folded));  // loads take the lanes apart faster than shuffles
+        asm("" : "+m"(folded));  // extracting lanes through memory is faster than shuffles
         unroll<order>([&](int j) { values[j] = values[j] - folded[j]; });
     }
 
@@ -87,7 +86,7 @@ public:
         });
     }
 
-    // Only the turns in `turns` have an unknown.
+    // A partial block has unknowns only at the steps in `turns`.
     void solve(Range turns, Index reach, T (&values)[order], T* x) const {
         const auto entry = [&](int i, int j) {
             return conj(Transpose ? columns_[i][first_ + j] : columns_[j][first_ + i], triangle_.conjugate);
@@ -108,8 +107,8 @@ public:
     static constexpr int place(int turn) { return downwards ? turn : order - 1 - turn; }
 
 private:
-    // Calls visit(i, lanes, lanes_of_column) for vectors that cover the columns outside the block, in the order in
-    // which their unknowns are found. They lie on one grid for all blocks, so that each load meets one store.
+    // Calls visit(i, lanes, lanes_of_column) for the vectors that cover the block's columns off the diagonal, in the
+    // order of the solve. All blocks use the same vector boundaries, so that store forwarding works.
     template <class Visit>
     void beside_block(Visit visit) const {
         const Range cols{first_, first_ + order};
@@ -169,7 +168,8 @@ HPC_KERNEL void substitute(const TriangularColumns<T>& __restrict triangle, Rang
             if (turn >= turns.begin && turn < turns.end) values[Block::place(turn)] = rest[first + Block::place(turn)];
         });
         if (Transpose && done > 0) block.gather(x, values);
-        // A whole real block has too little arithmetic to hide the tests, and gets a copy without them.
+        // A full real block has too little arithmetic to hide the bounds tests, so it gets an instantiation without
+        // them.
         if (has_fma && !is_complex<T> && turns.size() == order && reach >= order - 1)
             block.solve({0, order}, order, values, x);
         else block.solve(turns, reach, values, x);

@@ -1,4 +1,4 @@
-// Matrix-vector products. Any storage is a set of column segments, and several columns are swept at once.
+// The general kernel of gemv and symv. Any storage is a set of column segments, and several columns are swept at once.
 #pragma once
 
 #include <memory>
@@ -15,12 +15,12 @@ Index first_vector(const T* column, Range span) {
 
 struct SweepKind {
     bool scatter, gather;
-    bool ragged = true;  // the columns' segments may differ, so each may need a mask of its own
-    bool inner = false;  // they are whole segments of a band, at least a vector away from the ends of x and y
+    bool ragged = true;  // the columns cover different rows, so each may need its own mask
+    bool inner = false;  // band columns at least a vector away from the ends of x and y
 };
 
-// Which of the `live` lanes of the vector at row i each of the columns [first, first + Width) holds. Each column's
-// segment is that of the last column, moved up.
+// The masks of the band columns [first, first + Width) for the vector at row i. Each is the last column's mask,
+// shifted.
 template <class T, int Width>
 auto lanes_of_columns(Band band, Index first, Index i, unsigned live) {
     const unsigned of_last = SomeLanes<T>::bits(first + Width - 1 - band.above - i, first + Width + band.below - i);
@@ -101,7 +101,7 @@ void sweep_group(const Sweep<T>& sweep, Index first, bool padded, const BandMask
         }
         visit(i, live, [&](int) { return live; });
     };
-    // Each vector of y is one long chain of multiply-adds, which fills the scheduler unless others run beside it.
+    // Each vector of y is one long FMA dependency chain, so several are interleaved.
     constexpr int abreast = 4;
     const auto visit_abreast = [&](Index i) {
         V y_vectors[abreast];
@@ -170,7 +170,7 @@ HPC_KERNEL void sweep_inner_band(const Sweep<T>& __restrict sweep, Range cols) {
         sweep_group<T, Width, SweepKind{Kind.scatter, Kind.gather, false, true}>(sweep, first, true, &masks);
 }
 
-// Every vector of a narrow band is masked. AVX2 takes long to make a mask, so the inner columns share a table of them.
+// Every vector of a narrow band is masked. Masks are slow to make in AVX2, so the inner columns share a table of them.
 template <class T, int Width, SweepKind Kind>
 void sweep_narrow_band(const Sweep<T>& sweep, bool padded) {
     const Band band = sweep.a.band;
@@ -197,7 +197,7 @@ void sweep_window(const Sweep<T>& sweep, bool padded) {
             return sweep_from<T, sweep_width<T, Kind>, SweepKind{Kind.scatter, Kind.gather, false}>(
                 sweep, sweep.cols.begin, padded);
     }
-    // A group that is wider than a vector needs masks in more of them, which is most of a narrow band.
+    // In a narrow band, a column group wider than a vector would need masks in most of its vectors.
     constexpr int narrow_width = int(min(sweep_width<T, Kind>, lanes<T>));
     if (sweep.a.band.below + sweep.a.band.above < 16 * lanes<T>)
         return sweep_narrow_band<T, narrow_width, Kind>(sweep, padded);
@@ -232,8 +232,8 @@ private:
     alignas(vector_bytes) T storage_[padded_elements<T> + lanes<T>];
 };
 
-// A load cannot take its value from a masked store in flight, and waits until the pipeline has drained. With short
-// segments that would happen in every group of columns, so y then goes through a padded copy.
+// A masked store cannot be forwarded, so a load after it stalls until the store retires. With short columns that would
+// happen in every column group, so y goes through a padded copy.
 template <class T, SweepKind Kind>
 [[gnu::noinline]] void sweep_padded(const Sweep<T>& whole) {
     Sweep<T> sweep = whole;
@@ -245,7 +245,7 @@ template <class T, SweepKind Kind>
         Padded<T> copy(sweep.rows.size(), top - first_vector(whole.a.column(sweep.cols.begin), sweep.rows));
         sweep.y_rows = copy.data();
         if (Kind.gather) sweep.x_rows = whole.x_rows + (top - whole.rows.begin);
-        // Gathering adds to the real y meanwhile.
+        // The gather part adds to the caller's y meanwhile, so the copy then starts at zero.
         copy.fill(Kind.gather ? nullptr : y);
         sweep_window<T, Kind>(sweep, true);
         Kind.gather ? copy.add_to(y) : copy.copy_to(y);

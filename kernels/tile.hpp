@@ -15,7 +15,7 @@ void update(Vec<T> (&product)[Cols][Vectors], T alpha, T beta, Column column, T*
         alpha = 1;
     }
     const V alphas = broadcast(real(alpha));
-    // Masked stores come after all the loads, since a load waits for any masked store whose vector overlaps it.
+    // Masked stores come after all the loads, since a load stalls on any masked store that overlaps it.
     const auto add = [&](auto old) {
         walk_tile<Cols, Vectors>(c, c_step, [&](int j, int v, T* own) {
             product[j][v] = fma(product[j][v], alphas, old(own, v));
@@ -67,7 +67,7 @@ void one_strided_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Col
     update<T>(product, args.alpha, args.beta, column, c, args.c_step);
 }
 
-// For operands with any steps, packed or in the caller's memory.
+// The micro-kernel for operands with any steps, packed or in the caller's memory.
 template <class T, int Vectors, int Cols, bool Edge>
 HPC_KERNEL void strided_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Index rows, const void* ahead) {
     const auto column = [&] {
@@ -80,7 +80,7 @@ HPC_KERNEL void strided_tile(const TileArgs<T>& args, const T* a, const T* b, T*
     }
 }
 
-// For packed operands, whose constant steps leave little but loads and multiply-adds in the loop.
+// The micro-kernel for packed operands, whose constant steps leave little but loads and multiply-adds in the loop.
 template <class T, int Vectors, bool ToTargets>
 HPC_KERNEL void packed_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Index /*rows*/, const void* ahead) {
     constexpr int cols = widest_tile<T>(Vectors);
@@ -94,15 +94,15 @@ HPC_KERNEL void packed_tile(const TileArgs<T>& args, const T* a, const T* b, T* 
         b += cols;
     };
     const auto* next = static_cast<const char*>(ahead);
-    // Behind a chain of closures held by reference, GCC would leave the sums in memory.
+    // `step` is captured by value: behind nested references, GCC would keep the accumulators in memory.
     const auto round = [&, step] {
         unroll<round_steps>([step](int) { step(); });
         prefetch<Cache::level2>(next);
         next += round_steps * args.ahead_step;
     };
     Index rounds = args.k / round_steps;
-    // C is fetched a column at a time, so that its misses never fill the queue that A's lines arrive through: first
-    // into L2, and into L1 only near the end, when the stream of A can no longer push it out.
+    // C is prefetched a column at a time, so that its misses never fill the line buffers that A needs. It goes to L2
+    // first, and to L1 only near the end, when the stream of A can no longer evict it.
     const int c_columns = ToTargets ? cols * args.targets->count : cols;
     const auto c_column = [&](int j) {
         return ToTargets ? c + args.targets->offsets[j / cols] + j % cols * args.c_step
@@ -140,7 +140,8 @@ inline constexpr int dot_tile_rows = vector_registers >= 32 ? 4 : 2;
 template <class T>
 inline constexpr int dot_tile_cols = vector_registers >= 32 ? 6 / parts<T> : 4 / parts<T>;
 
-// For operands that are both contiguous along k: nothing needs transposing, and short sides waste no lanes.
+// The micro-kernel for operands that are both contiguous along k: nothing needs transposing, and short sides waste no
+// lanes.
 template <class T, int Rows, int Cols>
 HPC_KERNEL void dot_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Index /*rows*/, const void* ahead) {
     ProductSum<T> sums[Cols][Rows];
@@ -194,7 +195,7 @@ HPC_KERNEL void merge(Index rows, Index cols, const T* p, Index p_step, T alpha,
             });
         }
     };
-    // The usual scalars get a loop without tests.
+    // A real alpha with beta = 1 gets a loop without tests.
     if (beta == T(1) && imag(alpha) == 0) run(real(alpha), 1);
     else run(alpha, beta);
 }

@@ -53,15 +53,14 @@ HPC_KERNEL void triangle_tile(const TriangleArgs<T>& args, Index first, Strided<
         }
         unroll<Vectors>([&](int v) { tile[j][v] = own[v]; });
     });
-    // The next tile reads these at once, and a masked store would make it wait.
+    // Whole vectors are stored, since the next tile loads them at once and a masked store would stall it.
     const auto store_whole = [&](int j, int v, T* own) { store(own + v * lanes<T>, tile[j][v]); };
     if (Solve && earlier != x) walk_tile<Cols, Vectors>(earlier, known.step, store_whole);
     if (rows == Vectors * lanes<T>) walk_tile<Cols, Vectors>(x, x_step, store_whole);
     else walk_tile<Cols, Vectors>(x, x_step, [&](int j, int v, T* own) { column.store(own, v, tile[j][v]); });
 }
 
-// A solve needs the earlier columns finished, and a product needs them untouched. The narrow tile comes first, where
-// it has no k loop to run.
+// A solve goes left to right, and a product right to left. The partial tile is the leftmost, where there is no k loop.
 template <class T, int Vectors, bool Solve>
 void strip(const TriangleArgs<T>& args, Strided<T> x, Strided<T> known, Index rows) {
     constexpr int cols = strip_tile_cols<T>;
@@ -84,8 +83,8 @@ HPC_KERNEL void strips(const TriangleArgs<T>& args, Strided<T> x, Strided<T> kno
         strip<T, Vectors, Solve>(args, {x.data + top, x.step}, {known.data + top, known.step}, min(height, rows - top));
 }
 
-// Here the vectors run along the other side of X: each row becomes a sum of rows of U. The last comes first, so that no
-// load falls within an earlier masked store.
+// Here a vector holds a row of X, which becomes a sum of rows of U. The last row comes first, so that no load overlaps
+// an earlier masked store.
 template <class R>
 HPC_KERNEL void multiply_short_rows(const TriangleArgs<R>& args, bool reversed, Strided<R> x, Index count) {
     const Index n = args.order;

@@ -30,7 +30,7 @@ inline constexpr int lanes = vector_bytes / sizeof(T);
 template <class V>
 inline constexpr int lanes_of = sizeof(V) / sizeof(V{}[0]);
 
-// No lambda, since each closure that holds another by reference makes GCC likelier to leave arrays in memory.
+// This is no lambda, since nested closures make GCC likelier to keep arrays of vectors in memory.
 template <class Body, int... I>
 constexpr void call_with_each([[maybe_unused]] Body body, std::integer_sequence<int, I...> /*constants*/) {
     (body(std::integral_constant<int, I>{}), ...);
@@ -42,7 +42,8 @@ constexpr void unroll(Body body) {
     call_with_each(body, std::make_integer_sequence<int, Count>{});
 }
 
-// Left to itself, GCC loads a vector again for each use, and each load that straddles two cache lines counts twice.
+// Pins the value in a register. GCC would otherwise reload it for each use, and a load that splits a cache line costs
+// double.
 template <class T>
 Vec<T> load(const T* p) {
     return in_register<Vec<T>>(*reinterpret_cast<const typename NativeVector<Real<T>, vector_bytes>::unaligned*>(p));
@@ -93,7 +94,8 @@ V exchange(V v) {
     return shuffle(v, v, [](int i) { return i ^ Distance; });
 }
 
-// One step of a transposition: the upper `Distance` lanes of each pair of runs in a trade places with the lower in b.
+// One stage of a transposition: in each block of 2 * Distance lanes, the upper half of a is swapped with the lower half
+// of b.
 template <int Distance, class V>
 void interleave(V& a, V& b) {
     const V low = shuffle(a, b, [](int i) { return i & Distance ? lanes_of<V> + i - Distance : i; });
@@ -111,8 +113,8 @@ void transpose(Vec<T> (&rows)[lanes<T>]) {
     }
 }
 
-// Sums each of Count vectors, a power of two, into elements of T. Halves are added to halves, so the result is the
-// same under any rotation of the lanes. That is what lets a kernel start at an aligned address.
+// Horizontal sums of Count vectors, a power of two. Halves are added to halves, so the result is the same under any
+// rotation of the lanes. That is what lets a kernel start at an aligned address.
 template <class T, int Count, int Distance = lanes<T> / 2>
 Vec<T> fold_together(Vec<T>* sums) {
     if constexpr (Distance == 0) {
@@ -160,7 +162,7 @@ V magnitudes(V v) {
     return V(magnitude_bits(v));
 }
 
-// Kernels take one of the next two as a parameter, so that one body serves whole vectors and edges.
+// Kernels take AllLanes or SomeLanes as a parameter, so that one body serves whole vectors and masked edges.
 template <class T>
 struct AllLanes {
     Vec<T> load(const T* p) const { return HPC_ISA::load(p); }
@@ -219,8 +221,8 @@ private:
     }
 };
 
-// Calls body(i, lanes) for pieces that cover less than a vector. Any load near a masked store waits until the pipeline
-// has drained, which these plain stores avoid.
+// Calls body(i, lanes) for power-of-two pieces that cover less than a vector. Their plain stores avoid the stall of a
+// load after a masked store.
 template <class T, int Count = lanes<T> / 2, class Body>
 void in_pieces(Index first, Index count, Body body) {
     if constexpr (Count > 0) {
@@ -286,7 +288,7 @@ struct ProductSum {
     void operator+=(const ProductSum& other) {
         unroll<parts<T>>([&](int t) { terms[t] += other.terms[t]; });
     }
-    // The sums as elements of T.
+    // Combines the four real terms into complex elements.
     V elements(bool conjugate_a, bool conjugate_x = false) const {
         if constexpr (is_complex<T>) {
             const Real<T> a_sign = conjugate_a ? -1 : 1;

@@ -8,7 +8,7 @@ namespace {
 // Two pipes with a latency of four cycles need eight independent sums.
 constexpr int sum_ring = 8;
 
-// Returns sum(ring). A short vector leaves most of a ring zero, and so has the same sum in a small one.
+// Returns sum(number of accumulators). A short vector would leave most of them zero, so fewer give the same bits.
 template <class T, int Ring, class Sum>
 auto with_ring(Index n, Sum sum) {
     return n <= 2 * lanes<T> ? sum(std::integral_constant<int, 2>{}) : sum(std::integral_constant<int, Ring>{});
@@ -70,7 +70,7 @@ Vec<double> widen(Vec<float> v, std::integer_sequence<int, I...> /*lanes*/) {
     return __builtin_convertvector(__builtin_shufflevector(v, v, (Half * lanes<double> + I)...), Vec<double>);
 }
 
-// No float's square is out of a double's range.
+// The square of a float never overflows or underflows in double.
 HPC_KERNEL double harmless_squares(Index n, const float* x) {
     constexpr std::make_integer_sequence<int, lanes<double>> half{};
     Vec<double> sums[2] = {};

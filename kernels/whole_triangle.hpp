@@ -1,12 +1,12 @@
-// Matrix-vector products with a small triangle. The vectors are cut so that the diagonal runs from corner to corner of
-// a square of them, and the odd rows lie at the triangle's tip. Only those two places need masks.
+// trmv and symv of a small order. The triangle is cut into squares one vector wide, with the leftover rows at its
+// narrow end, so that only those rows and the diagonal squares need masks.
 #pragma once
 
 #include "kernels/sweep.hpp"
 
 namespace hpc::HPC_ISA {
 
-// For a vector whose other lanes are not zero yet.
+// A mask for a vector whose other lanes still have to be zeroed.
 template <class T>
 struct ZeroedLanes : SomeLanes<T> {
     using SomeLanes<T>::SomeLanes;
@@ -35,7 +35,7 @@ HPC_KERNEL void multiply_whole_triangle(const WholeTriangle<T>& __restrict p) {
     for_all_vectors([&](Index i, auto live) {
         const V own = live.load_padded(p.x + i - shift);
         store(x + i, both ? scaled_vector(p.alpha, own) : own);
-        if (Kind.scatter) store(scattered + i, in_register(V{}));  // or it becomes a call of memset
+        if (Kind.scatter) store(scattered + i, in_register(V{}));  // GCC would otherwise call memset
     });
 
     const Index growth = p.a.growth;
@@ -54,7 +54,7 @@ HPC_KERNEL void multiply_whole_triangle(const WholeTriangle<T>& __restrict p) {
             if (Kind.scatter) factors[j] = Factor<T>(x[first + j], p.conjugate_scatter);
         });
         const auto visit = [&](Index i, auto with_lanes_of) {
-            V terms[2] = {};  // one chain would fill the scheduler with waiting instructions
+            V terms[2] = {};  // two accumulators, to shorten the dependency chain
             const V x_vector = load(x + i);
             unroll<width>([&](int j) {
                 with_lanes_of(j, [&](auto live, auto gathers) {
@@ -72,7 +72,7 @@ HPC_KERNEL void multiply_whole_triangle(const WholeTriangle<T>& __restrict p) {
             const unsigned side = below << j * parts<T>;
             const unsigned own = present & (Lower ? side : ~side);
             if (own == 0) return;
-            // A real diagonal is scattered, and so must not be gathered.
+            // The scatter has applied the real diagonal already, so the gather leaves it out.
             if constexpr (both && !is_complex<T>)
                 add(SomeLanes<T>(own), ZeroedLanes<T>(present & (Lower ? side << 1 : ~(side >> 1 | side))));
             else add(SomeLanes<T>(own), SomeLanes<T>(own));

@@ -34,7 +34,7 @@ unsigned equal_lanes(V a, V b) {
     else return _mm256_movemask_pd(__m256d(a == b));
 }
 
-// For each pattern of bits, lanes that are all ones or all zeros. A load is quicker than spreading the bits.
+// A table from each pattern of bits to its vector mask. A load is quicker than computing the mask.
 template <class Lane, int Lanes>
 struct Patterns {
     alignas(Lanes * sizeof(Lane)) Lane of[1 << Lanes][Lanes] = {};
@@ -81,7 +81,7 @@ public:
         }
         if (bytes & 4) _mm_store_ss(to, rest);
     }
-    // The other lanes of a are +0, so they add -0, which changes nothing.
+    // The masked-off lanes of a are +0, so they add -0, which leaves c unchanged.
     V fma(V a, V b, V c) const { return avx2::fma(a, choose(b, -V{}), c); }
     V choose(V inside, V outside) const { return V(_mm256_blendv_ps(__m256(outside), __m256(inside), __m256(bits_))); }
 

@@ -53,7 +53,7 @@ public:
     V fma(V a, V b, V c) const {
         if constexpr (single) c = _mm512_mask3_fmadd_ps(a, b, c, bits_);
         else c = _mm512_mask3_fmadd_pd(a, b, c, bits_);
-        // Before a store with the same mask, GCC would drop this one, and the other lanes could raise flags.
+        // Before a store with the same mask, GCC would drop the FMA's mask, and the other lanes could raise flags.
         return in_register(c);
     }
     V choose(V inside, V outside) const {

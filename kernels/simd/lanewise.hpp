@@ -3,7 +3,7 @@
 
 namespace hpc::HPC_ISA {
 
-// No instruction here takes an unaligned vector from memory, so there is nothing to prevent.
+// These instruction sets fold no unaligned load into arithmetic, so the compiler needs no restraint here.
 template <class V>
 V in_register(V v) {
     return v;
@@ -28,7 +28,7 @@ public:
     void store(R* p, V v) const {
         each_lane([&](int i) { p[i] = v[i]; });
     }
-    // The other lanes of a are +0, so they add -0, which changes nothing.
+    // The masked-off lanes of a are +0, so they add -0, which leaves c unchanged.
     V fma(V a, V b, V c) const { return HPC_ISA::fma(a, choose(b, -V{}), c); }
     template <class Source>
     V choose(Source inside, V outside) const {

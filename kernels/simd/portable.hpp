@@ -6,7 +6,7 @@
 namespace hpc::portable {
 
 inline constexpr int vector_bytes = 16;
-inline constexpr int vector_registers = 15;  // one more holds each product on its way to the sum
+inline constexpr int vector_registers = 15;  // without FMA, the sixteenth holds each product
 inline constexpr bool has_fma = false;
 
 template <class T>
