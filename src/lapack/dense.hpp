@@ -57,7 +57,7 @@ Matrix<T> no_vectors() {
     return column_major(&nothing, 0, 0, 0);
 }
 
-// Two vectors that both run backwards are the same pairs run forwards, which the kernels can do.
+// If both vectors run backwards, reverses both. That pairs the same elements, and the kernels can take it.
 template <class X, class Y>
 void make_forwards(Index n, Strided<X>& x, Strided<Y>& y) {
     if (x.step >= 0 || y.step >= 0 || n <= 0) return;
@@ -103,7 +103,8 @@ template <class T>
     else if (a.matrix.rows > 0) level1::apply_beta(a.matrix.rows, beta, y);
 }
 
-// C = alpha A B + beta C for views that may be reversed, if each dimension is so in both matrices that have it.
+// C = alpha A B + beta C for views with negative steps. A reversed dimension must be reversed in both matrices that
+// have it.
 template <class T>
 [[gnu::noinline]] void multiply_forwards(Same<T> alpha, Operand<Same<T>> a, Operand<Same<T>> b, Same<T> beta,
                                          Matrix<T> c) {
@@ -139,7 +140,7 @@ template <class T>
     }
 }
 
-// Only the elements inside the band.
+// Copies the elements inside the band, as dlacpy does.
 template <class T>
 [[gnu::noinline]] void copy(const Matrix<const Same<T>>& from, const Matrix<T>& to, Band band) {
     for (Index j = 0; j < to.cols; ++j) {
@@ -196,7 +197,7 @@ template <class T>
     for (Index j = 0; from.unit && j < to.cols; ++j) to(j, j) = 1;
 }
 
-// Keeps the first NaN.
+// The larger of the two, or the first NaN.
 template <class R>
 R larger(R so_far, R next) {
     return level1::beats<true>(next, so_far) ? next : so_far;
@@ -241,7 +242,7 @@ R safe_scale(R size) {
     return size >= largest ? normalizer(size / (largest / 2)) : size > least ? 1 : normalizer(size);
 }
 
-// Of (a_scale A) X = b_scale B. The quotient of the two may be out of range where X is not.
+// Recovers X from the solution of (a_scale A) X = b_scale B. The ratio of the scales may overflow where X does not.
 template <class T>
 void unscale_solution(const Matrix<T>& x, Real<T> a_scale, Real<T> b_scale) {
     if ((a_scale > 1) == (b_scale > 1)) return level3::scale<T>(a_scale / b_scale, x);

@@ -7,10 +7,10 @@
 namespace hpc::lapack {
 
 struct Panelling {
-    Index steps;   // the columns that are factored
-    Index cols;    // that are updated
+    Index steps;   // columns to factor
+    Index cols;    // columns to update
     Index width;   // of a panel. It must not depend on the threads, or the bits would
-    Index cycles;  // in all
+    Index cycles;  // of the whole factorization
     // Updating and factoring a panel takes as long as updating this many times as many columns.
     Index panel_cost;
 };
@@ -40,9 +40,9 @@ void factor_by_panels(const Panelling& plan, const Factor& factor, const Update&
     }
 }
 
-// Narrow panels make slow updates, and wide ones leave threads idle at the start and the end.
+// Narrow panels make a slow gemm, and wide ones leave threads idle at the start and the end.
 inline Index panel_width(Index order) {
-    // There are 10 of them, and more once they are wide enough for a fast update.
+    // Aim for 10 panels, and for more once they are wide enough for a fast gemm.
     constexpr Range panels{10, 20};
     constexpr Index fast_width = 64;
     const Index narrowest = crossovers().narrowest_panel;

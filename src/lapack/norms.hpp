@@ -5,7 +5,7 @@
 
 namespace hpc::lapack {
 
-// Without hypot's cost, where the squares are in range.
+// |x|, avoiding hypot where the squares are in range.
 template <class T>
 Real<T> quick_modulus(T x) {
     using R = Real<T>;
@@ -23,7 +23,7 @@ Real<T> sum_of_moduli(Index n, const T* x) {
     return sum;
 }
 
-// Each of these is NaN if an element is. A unit diagonal lies outside the band, and `extra` stands for it.
+// The norms below are NaN if an element is. A unit diagonal lies outside the band, and `extra` is its contribution.
 template <class T>
 Real<T> largest_column_sum(const Matrix<const T>& a, Band band = {}, Real<T> extra = 0) {
     Real<T> largest = 0;
@@ -70,7 +70,7 @@ Real<T> frobenius_norm(const Matrix<const T>& a) {
     return norm;
 }
 
-// A lower bound on `size` times the 1-norm of a matrix that solve(is_adjoint, x) multiplies by. It is rarely off by
+// dlacn2: a lower bound on `size` times the 1-norm of the matrix that solve(is_adjoint, x) applies. It is rarely off by
 // more than a factor of 3. `x` has room for two vectors.
 template <class T, class Solve>
 Real<T> estimate_norm(Index n, Real<T> size, T* x, const Solve& solve) {
@@ -112,8 +112,8 @@ Real<T> estimate_norm(Index n, Real<T> size, T* x, const Solve& solve) {
     return larger(estimate, 2 * image() / R(3 * n));
 }
 
-// The reciprocal of the condition number of a product of triangles, whose norm is given, in the 1-norm or else in that
-// of the rows. It is 0 where the inverse overflows, and NaN if a factor holds one.
+// dgecon and its relatives: the reciprocal condition number of a product of triangles with the given norm, in the
+// 1-norm or the infinity norm. It is 0 where the inverse overflows, and NaN if a factor holds one.
 template <class T>
 Real<T> reciprocal_condition(std::initializer_list<Triangular<T>> factors, Real<T> norm, bool by_columns, T* room) {
     using R = Real<T>;
@@ -122,7 +122,7 @@ Real<T> reciprocal_condition(std::initializer_list<Triangular<T>> factors, Real<
     if (std::isnan(norm)) return norm;
     if (norm == 0 || std::isinf(norm)) return 0;
     const QuietAttempt quiet;
-    // The vectors then lie as far from 1 on one side before a solve as on the other after it.
+    // Scale by sqrt(norm) against overflow and underflow.
     const R size = square_root(norm);
     const R estimate = estimate_norm(n, size, room, [&](bool is_adjoint, Strided<T> x) {
         if (is_adjoint != by_columns)

@@ -7,18 +7,18 @@
 
 namespace hpc::lapack {
 
-// 0, or the number of steps up to and including the first that failed.
+// LAPACK's positive `info`: 0, or the step that failed, counted from 1.
 using Failure = Index;
 
 inline Failure first_of(Failure earlier, Failure later) { return earlier != 0 ? earlier : later; }
 
-// The failure of a trailing part, as seen from the whole.
+// The failure of a trailing submatrix, counted in the whole matrix.
 inline Failure shifted(Failure failure, Index steps_before) { return failure != 0 ? steps_before + failure : 0; }
 
 inline const Crossovers& crossovers() { return dispatch.crossovers; }
 
-// A factorization is a chain of steps that each read what the last one wrote. Handing that from core to core costs
-// more than threads gain, unless the whole is long.
+// Each step of a factorization reads what the last one wrote. For a small matrix, moving that between cores costs more
+// than threads gain.
 class OneThreadIfShort {
 public:
     explicit OneThreadIfShort(Index cycles) {

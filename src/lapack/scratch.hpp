@@ -22,7 +22,7 @@ public:
         return reinterpret_cast<T*>(start);
     }
 
-    // Columns are aligned, and an odd number of lines apart so that they never collide in the cache.
+    // Columns are aligned, and an odd number of cache lines apart so that they spread over all cache sets.
     template <class T>
     Matrix<T> matrix(Index rows, Index cols) {
         constexpr Index line = cache_line / sizeof(T);
@@ -30,7 +30,7 @@ public:
         return column_major(array<T>(step * cols), rows, cols, step);
     }
 
-    // With contiguous rows if `like` has them.
+    // A matrix that is row-major if `like` is.
     template <class T>
     Matrix<T> matrix_like(const Matrix<T>& like, Index rows, Index cols) {
         return like.is_column_major() ? matrix<T>(rows, cols) : matrix<T>(cols, rows).transposed();
@@ -57,7 +57,7 @@ struct Spare {
 // lay_out(Arena&) is called twice: to find the size, and then with the memory.
 class Scratch {
 public:
-    // A copy that only makes a routine faster must not add much to what LAPACK's routine would take.
+    // A copy that is only for speed is refused if it would add much to the memory that LAPACK's routine takes.
     enum Need { essential, for_speed };
 
     template <class LayOut>
@@ -84,7 +84,7 @@ public:
     Spare rest_of_spare() const { return rest_; }
 
 private:
-    // For the alignment, and at each end for a masked load.
+    // Room for alignment, and for a masked load at each end.
     static constexpr Index spare_margins = 3 * cache_line;
 
     template <class LayOut>

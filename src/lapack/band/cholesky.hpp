@@ -1,4 +1,4 @@
-// Cholesky's factorization of a band matrix. An upper band is the lower one of the transposed view.
+// dpbtrf. An upper band is the lower one of the transposed view.
 #pragma once
 
 #include "src/lapack/cholesky/factor.hpp"
@@ -6,7 +6,7 @@
 
 namespace hpc::lapack {
 
-// The updates divide by the pivot itself, so that the next column need not wait for its root.
+// dpbtf2. The updates divide by the pivot itself, so that the next column need not wait for the square root.
 template <class T>
 Failure factor_narrow_band(const Matrix<T>& a, Index width) {
     for (Index j = 0; j < a.rows; ++j) {

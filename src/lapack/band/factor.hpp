@@ -1,4 +1,4 @@
-// LU of a band matrix with partial pivoting. The exchanges widen U by as many diagonals as there are below.
+// dgbtrf: LU of a band matrix with partial pivoting. Row exchanges widen U by the number of subdiagonals.
 #pragma once
 
 #include "src/lapack/dense.hpp"
@@ -6,11 +6,11 @@
 
 namespace hpc::lapack {
 
-// Band storage is a plain view whose columns are one element less apart. Only the band may be touched.
+// Band storage is a full matrix with leading dimension ldab - 1. Only the band may be touched.
 template <class T>
 struct Banded {
     Matrix<T> a;
-    Index below, above;  // before the factorization
+    Index below, above;  // kl and ku, before the fill-in
 
     Index widened() const { return below + above; }
     Index rows_under(Index j) const { return min(below, a.rows - 1 - j); }
@@ -85,7 +85,7 @@ public:
     }
 
 private:
-    // The room for the wider U holds anything at first.
+    // The rows for the fill-in are not initialized on entry.
     void clear_up_to(Index end) {
         for (; cleared_ < min(end, a_.cols); ++cleared_)
             for (Index i = max(cleared_ - band_.widened(), 0); i < min(cleared_ - band_.above, a_.rows); ++i)
@@ -111,8 +111,8 @@ private:
     Banded<T> band_;
     Matrix<T> a_;
     Integers pivots_;
-    Index cleared_ = 0;  // columns
-    Index reached_ = 0;  // the columns that the rows of U so far reach
+    Index cleared_ = 0;  // columns whose fill-in rows have been zeroed
+    Index reached_ = 0;  // the last column that U reaches so far (ju in dgbtrf)
     Failure failure_ = 0;
 };
 

@@ -1,4 +1,4 @@
-// Linear systems by the LU factorization of a band matrix.
+// dgbtrs: linear systems by the LU factorization of a band matrix.
 #pragma once
 
 #include "src/lapack/band/factor.hpp"

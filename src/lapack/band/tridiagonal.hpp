@@ -1,5 +1,5 @@
-// Tridiagonal systems. Each row waits for the one before, so the time is that of the longest chain of operations:
-// divisions are kept off it where they can be, and several right-hand sides advance together.
+// Tridiagonal systems. Each row depends on the one before, so latency decides the time: divisions are kept off the
+// dependency chain where possible, and several right-hand sides are interleaved.
 #pragma once
 
 #include "src/lapack/dense.hpp"
@@ -20,7 +20,7 @@ void for_column_groups(const Matrix<T>& b, const Solve& solve) {
     });
 }
 
-// Division by one number, as a product where its reciprocal is safe.
+// Division by one number, done as a multiplication where the reciprocal is safe.
 template <class T>
 class Divisor {
 public:
@@ -39,7 +39,8 @@ struct TridiagonalLu {
     Index n;
     T *below, *diagonal, *above, *beyond;
 
-    // With partial pivoting. Row i's multiplier goes to step(i, multiplier, is_exchanged), and `beyond` may be `below`.
+    // dgttrf's elimination, with partial pivoting. Row i's multiplier goes to step(i, multiplier, is_exchanged).
+    // `beyond` may alias `below`.
     template <class Step>
     HPC_INLINE Failure eliminate(const Step& step) const {
         Failure failure = 0;
@@ -188,8 +189,8 @@ struct TridiagonalLdl {
         });
     }
 
-    // One right-hand side advances while the factorization waits for its divisions, but only in a copy, since a failure
-    // must leave B alone.
+    // dptsv. A single right-hand side is eliminated during the factorization, in the shadow of its divisions. That
+    // works on a copy, since a failure must leave B unchanged.
     Failure factor_and_solve(const Matrix<T>& b) const {
         T* x = nullptr;
         const Scratch scratch(Scratch::for_speed, {}, [&](Arena& arena) { x = arena.array<T>(b.cols == 1 ? n : 0); });

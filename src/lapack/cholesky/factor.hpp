@@ -1,4 +1,4 @@
-// Cholesky's factorization, by panels and by halves. An upper triangle is the lower one of the transposed view.
+// dpotrf, by panels and recursively within each. An upper triangle is the lower one of the transposed view.
 #pragma once
 
 #include "src/lapack/look_ahead.hpp"
@@ -32,7 +32,7 @@ Failure factor_cholesky_by_panels(Matrix<T> a, Index cycles) {
         level3::multiply(-1, l, level3::adjoint(l.above(cols.size())), 1, a.cols_in(cols).below(cols.begin),
                          lower_triangle);
     };
-    // The update is of a triangle, so a panel is twice as tall as the mean of its columns.
+    // The trailing update is triangular, so a panel is twice as tall as the average updated column.
     factor_by_panels({.steps = a.rows, .cols = a.rows, .width = panel_width(a.rows), .cycles = cycles, .panel_cost = 6},
                      factor, update);
     return failure;

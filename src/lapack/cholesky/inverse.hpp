@@ -1,4 +1,4 @@
-// The inverse from Cholesky's factor, and the product of a triangle with its adjoint, by halves.
+// dpotri and dlauum, recursively.
 #pragma once
 
 #include "src/lapack/triangular/inverse.hpp"

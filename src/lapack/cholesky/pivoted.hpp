@@ -1,4 +1,5 @@
-// Cholesky's factorization of a semidefinite matrix, with the largest diagonal entry as each pivot (Lucas, 2004).
+// dpstrf: Cholesky's factorization of a semidefinite matrix, with the largest diagonal entry as each pivot (Lucas,
+// 2004).
 #pragma once
 
 #include "src/lapack/dense.hpp"
@@ -12,8 +13,8 @@ Index largest_place(Index n, const R* x) {
     return x[place] < 0 ? std::max_element(x, x + n) - x : place;
 }
 
-// Of the lower triangle. Returns the rank: it stops at a pivot of at most the tolerance, which has a default if it is
-// negative. `remaining` has room for the diagonal.
+// Factors the lower triangle, and returns the rank. It stops at a pivot of at most `tolerance`, which has LAPACK's
+// default if negative. `remaining` has room for the diagonal.
 template <class T>
 Index factor_cholesky_with_pivoting(const Matrix<T>& a, Integers order, Real<T> tolerance, Real<T>* remaining) {
     constexpr Index widest = 32;

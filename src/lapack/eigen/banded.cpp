@@ -6,14 +6,15 @@
 namespace hpc::lapack {
 namespace {
 
-// Schwarz's reduction (1968) of a lower band. It needs no room, and a rotation never smears a small row over a large
-// one, as a reflector may.
+// Schwarz's reduction (1968) of a lower band, as in dsbtrd. It needs no workspace, and rotations never mix a large
+// row's rounding errors into a small row, as a reflector may.
 template <class T>
 void reduce_by_rotations(const Matrix<T>& a, Index width, const Matrix<T>& q, bool conjugate) {
     const Index n = a.rows;
     for (Index j = 0; j + 2 < n; ++j) {
         for (Index start = min(j + width, n - 1); start > j + 1; --start) {
-            // The entry to be zeroed is in row i and that column. Each rotation makes another, one width further on.
+            // The entry to be zeroed is in row i and that column. Each rotation makes a new bulge, one bandwidth
+            // further down.
             T bulge = std::exchange(a(start, j), T(0));
             for (Index i = start, column = j; !(bulge == T(0)); column = i - 1, i += width) {
                 const Turn<T> g = turn_into_first(a(i - 1, column), bulge);
@@ -47,7 +48,7 @@ void read_tridiagonal(const Matrix<T>& a, Index width, Real<T>* d, Real<T>* e, c
     }
 }
 
-// The largest entry if every row has one near it in size, and otherwise 0.
+// The largest entry if the rows are evenly scaled, and otherwise 0.
 template <class T>
 Real<T> size_if_even(const Matrix<T>& a, Index width) {
     Real<T> least = std::numeric_limits<Real<T>>::max();
@@ -93,7 +94,7 @@ template <class T>
 bool HermitianBand<T>::solve(Real<T>* values, const Matrix<T>& z, Real<T>* e, T* tau) const {
     const Index n = a.rows;
     if (z.rows > 0 && width > 1) {
-        // Gathering the band's many small reflectors would take longer than the dense reduction does.
+        // Accumulating the band's many small reflectors would take longer than a dense reduction.
         set_zero(z);
         copy(a, z, stored());
         return Hermitian<T>{z, lower, tau}.solve(true, values, e);

@@ -1,5 +1,4 @@
-// The reduction to standard form, by blocks. Adding half of a product before the symmetric update and half after it
-// saves a second update.
+// dsygst, recursively. Adding half of a product before the syr2k and half after it saves a second syr2k.
 #include "src/lapack/eigen/definite.hpp"
 
 #include "src/level3/symmetric_update.hpp"
@@ -10,7 +9,7 @@ namespace {
 template <class T>
 constexpr Index leaf_order = sizeof(T) > 8 ? 32 : 48;
 
-// Twice the operations, on both triangles, but in two calls.
+// A small block is expanded to both triangles. That doubles the operations, but takes only two level-3 calls.
 template <class T>
 [[gnu::noinline]] void reduce_leaf(Apply apply, const Matrix<T>& a, const Matrix<const T>& l) {
     alignas(cache_line) T room[leaf_order<T> * leaf_order<T>];

@@ -60,8 +60,9 @@ void generate_basis(const Hermitian<T>& reduced) {
     reverse_in_place(reduced.a);
 }
 
-// With the reflectors in a copy, T's own vectors are formed in A, which takes a third fewer operations and lets their
-// tiny components be recomputed. Otherwise Q is formed in A, and multiplied by them.
+// With the reflectors in a copy, the tridiagonal's vectors are formed in A and transformed back, as in dsyevd. That
+// takes a third fewer operations, and lets tiny components be recomputed. Without a copy, Q is formed in A and updated,
+// as in dsyev.
 template <class T>
 bool solve_with_vectors(const Hermitian<T>& problem, const Tridiagonal<Real<T>>& t) {
     const bool prefers_copy = t.n > crossovers().iterated_order || t.noise == 0;

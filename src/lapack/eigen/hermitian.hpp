@@ -1,5 +1,5 @@
-// Eigenvalues and eigenvectors of a symmetric or Hermitian matrix: a reduction to tridiagonal form, that problem, and
-// the way back. Input that is not finite gives NaN results, and fails.
+// Eigenvalues and eigenvectors of a symmetric or Hermitian matrix: tridiagonal reduction, the tridiagonal problem, and
+// the back-transformation. Input that is not finite gives NaN results, and fails.
 #pragma once
 
 #include "src/lapack/householder/orthogonal.hpp"
@@ -8,7 +8,7 @@
 
 namespace hpc::lapack {
 
-// Which eigenvalues are wanted, as in dsyevr: those with certain ranks, or those in (low, high].
+// Eigenvalues selected by index, or by the interval (low, high], as in dsyevr.
 template <class R>
 struct Selection {
     Range ranks;
@@ -26,10 +26,10 @@ struct Hermitian {
     T* tau;  // room for n - 1 elements
     Spare spare = {};
 
-    // Ascending. With vectors, they replace all of A. `e` has room for n - 1 numbers.
+    // All eigenvalues, ascending. With vectors, those overwrite A. `e` has room for n - 1 numbers.
     [[nodiscard]] bool solve(bool with_vectors, Real<T>* values, Real<T>* e) const;
 
-    // Z has room for the vectors, or no rows. `room` holds 7 n numbers.
+    // The selected eigenvalues. Z has room for their vectors, or no rows. `room` holds 7 n numbers.
     [[nodiscard]] bool solve_some(const Selection<Real<T>>& selection, Index& count, Real<T>* values,
                                   const Matrix<T>& z, Real<T>* room) const;
 
@@ -37,7 +37,7 @@ struct Hermitian {
     void tridiagonalize(Real<T>* d, Real<T>* e) const;
 };
 
-// That Q, without the row and the column in which it is the identity.
+// The Q of dsytrd, without the row and the column in which it is the identity.
 template <class T>
 Orthogonal<T> tridiagonal_basis(const Matrix<const T>& a, bool lower, const T* tau) {
     const Index n = a.rows;
@@ -50,8 +50,8 @@ void make_peaks_positive(const Matrix<R>& z) {
         if (z(kernels<R>().vectors.largest(z.rows, &z(0, j)), j) < 0) scale(z.rows, R(-1), z.column(j));
 }
 
-// The part of a selection that needs only the tridiagonal matrix, which is `factor` times the user's. The vectors have
-// the signs that dstein and dstemr give them. `room` holds 5 n numbers.
+// Solves for a selection on the tridiagonal matrix, which is `factor` times the user's. The vectors have the signs that
+// dstein and dstemr give them. `room` holds 5 n numbers.
 template <class R>
 bool solve_selected(Tridiagonal<R> t, R factor, const Selection<R>& selection, Index& count, R* values,
                     const Matrix<R>& z, R* room) {
@@ -60,7 +60,7 @@ bool solve_selected(Tridiagonal<R> t, R factor, const Selection<R>& selection, I
         const QuietAttempt quiet;  // a bound may overflow, to no harm
         if (!selection.is_by_rank())
             ranks = ranks.within({t.count_up_to(selection.low * factor), t.count_up_to(selection.high * factor)});
-        // Only bisection puts a value on the side of a bound that the counts have it on.
+        // Only bisection guarantees that a value lies on the side of a bound that the Sturm count puts it on.
         if (!selection.is_by_rank()) t.noise = 0;
         if (selection.tolerance > 0 && selection.tolerance * factor < epsilon<R> * t.noise) t.noise = 0;
     }

@@ -18,13 +18,13 @@ public:
     Tridiagonalizer(const Matrix<T>& a, bool lower, R* d, R* e, T* tau)
         : stored_(a), a_(lower ? a : a.reversed()), n_(a.rows), lower_(lower), d_(d), e_(e), tau_(tau) {}
 
-    // With no memory.
+    // dsytd2, which needs no workspace.
     void one_by_one() const {
         for (Index j = 0; j + 1 < n_; ++j) {
             const Matrix<T> rest = a_.trailing(j + 1);
             const Strided<T> v = a_.column(j).from(j + 1);
             const T tau = begin_step(j);
-            T* const w = tau_ + j;  // the places of the later ones
+            T* const w = tau_ + j;  // the unused end of tau serves as workspace
             for (Index c = 0; c < rest.rows; ++c) w[c] = real(rest(c, c)) * v[c];
             for (Index c = 0; c < rest.rows; ++c) {
                 for (Index i = c + 1; i < rest.rows; ++i) {
@@ -71,7 +71,7 @@ private:
     // H' A H = A - v w' - w v', where w is tau A v plus this multiple of v.
     static R correction(T tau, R v_a_v) { return -real(conj(tau) * tau) * v_a_v / 2; }
 
-    // Leaves the 1 of v in the matrix.
+    // Makes column j's reflector, and stores v's leading 1 in the matrix.
     T begin_step(Index j) const {
         a_(j, j) = d_[j] = real(a_(j, j));
         const T tau = make_reflector(n_ - j - 1, a_.column(j).from(j + 1));
@@ -116,7 +116,7 @@ private:
         level3::multiply(-1, x.rows_in(rest), adjoint(y.rows_in(rest)), 1, stored_.block(rest, rest), triangle);
     }
 
-    // `room` is a padded square, and five more columns.
+    // The fused unblocked reduction, on an aligned copy. `room` is a padded square and five more columns.
     void reduce_in_cache(const Matrix<T>& room) const {
         const Kernels<T>& kernel = kernels<T>();
         const Index padded = room.rows;
@@ -145,7 +145,7 @@ private:
             std::fill(u + top, u + j + 1, T(0));
             u[j + 1] = 1;
             kernel.reflectors.update_and_multiply({{j + 1, n_}, room.data, room.col_step, v, w, u, y});
-            // The kernel may leave out rows from here to the line's start, and from its last vector on.
+            // The kernel defines y only on the whole vectors that cover the trailing rows.
             const Range live{(j + 1) & -Index{kernel.products.lanes}, round_up(n_, kernel.products.lanes)};
             const R along_u = real(kernel.vectors.dot(live.size(), y + live.begin, u + live.begin, true));
             kernel.vectors.scale(live.size(), tau, y + live.begin, w + live.begin);

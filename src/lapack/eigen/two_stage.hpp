@@ -10,7 +10,7 @@
 
 namespace hpc::lapack {
 
-// `room` has three panels.
+// dsytrd_sy2sb. `room` holds three panels.
 template <class T>
 void reduce_to_band(const Matrix<T>& a, Index width, const Matrix<T>& room, const Matrix<T>& square, T* tau) {
     for (Index first = 0; first + width + 1 < a.rows; first += width) {
@@ -37,8 +37,9 @@ void reduce_to_band(const Matrix<T>& a, Index width, const Matrix<T>& room, cons
     }
 }
 
-// From a band to tridiagonal form. Each sweep reduces one column, and chases the first column of its bulge off the end.
-// The band is kept whole around the diagonal, so that every step is one reflector from each side on a block in L1.
+// dsytrd_sb2st: from a band to tridiagonal form. Each sweep reduces one column, and chases the first column of its
+// bulge off the end. Both halves of the band are stored, so every step is one reflector from each side on a block in
+// L1.
 template <class T>
 class BandChase {
 public:
@@ -47,7 +48,7 @@ public:
         diagonals_ = column_major(arena.array<T>((3 * width + 1) * n), 3 * width + 1, n, 3 * width + 1);
     }
 
-    // Of the lower band of A. Q, if it has rows, is multiplied by the transformation or by its conjugate.
+    // Reduces the lower band of A. Q, if it has rows, is multiplied by the transformation or by its conjugate.
     void reduce(const Matrix<T>& a, Real<T>* d, Real<T>* e, const Matrix<T>& q = no_vectors<T>(),
                 bool conjugate = false) const {
         const Index n = a.rows;
@@ -59,7 +60,7 @@ public:
         const Index step_cycles = q.rows > 0 ? 0 : cycles_to_multiply<T>(width_, width_, 24);
         Wavefront{n, width_, step_cycles}.run([&](Index sweep, Range rows) {
             const Index column = max(sweep, rows.begin - width_);
-            // The block lies one further on than in the last sweep, so its last column is stale.
+            // The block starts one row later than in the last sweep, so its last column must be mirrored afresh.
             for (Index i = rows.begin; i + 1 < rows.end; ++i) band(i, rows.end - 1) = conj(band(rows.end - 1, i));
             const Strided<T> v = band.column(column).from(rows.begin);
             const T tau = eliminate_first_column(band.block(rows, {column, rows.end}));

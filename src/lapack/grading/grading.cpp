@@ -10,7 +10,7 @@ namespace {
 // Sizes are kept as biased binary exponents, so zero has size 0.
 using Size = std::int16_t;
 
-// A matrix whose values could lose no more bits than this to its order is left as it is.
+// A matrix whose ordering could cost its values no more bits than this is not sorted.
 constexpr int harmless_spread = 8;
 // Divide and conquer resolves values over this many bits with no help from bisection.
 constexpr int resolved_spread = 100;
@@ -21,7 +21,7 @@ Size size_of(T x) {
     return Size(std::bit_cast<std::uint64_t>(part) >> (std::numeric_limits<double>::digits - 1));
 }
 
-// In the order of memory.
+// Visits the entries in storage order.
 template <class T, class Visit>
 void for_entries(const Matrix<const T>& a, Band band, const Visit& visit) {
     const bool by_rows = std::abs(a.row_step) > std::abs(a.col_step);
@@ -56,7 +56,7 @@ public:
         needs_reflectors_ = arena.array<bool>(lines);
     }
 
-    // Row i is line first_row + i, and column j is line j.
+    // Finds the connected components. Row i is node first_row + i, and column j is node j.
     template <class T>
     void find(const Matrix<const T>& a, Band stored, Band reduced, Index first_row) {
         const Index lines = Index(leaders_.size());
@@ -82,7 +82,7 @@ public:
     bool is_dense() const { return is_dense_; }
     bool is_reduced() const { return std::count(needs_reflectors_, needs_reflectors_ + leaders_.size(), true) == 0; }
 
-    // Lines are sorted by this. Empty ones go last, and those of like size keep their order.
+    // The sort key of a row or column. Zero ones go last, and those of similar size keep their order.
     std::tuple<Index, int, Index> key(Index line, Size size) const {
         if (leaders_.empty()) return {0, -size, line};
         return {size > 0 ? leaders_[line] : Band::unlimited, needs_reflectors_[leaders_[line]] ? -size : 0, line};
@@ -99,12 +99,12 @@ private:
     bool is_dense_ = false;
 };
 
-// The exchanges that bring the `count` first lines of the sorted order to the front.
+// The exchanges that bring the first `count` rows or columns of the sorted order to the front.
 Exchanges sorting(std::span<const Size> sizes, const Blocks& blocks, Index first_line, Index count, Index* partners) {
     const auto precedes = [&](Index a, Index b) {
         return blocks.key(first_line + a, sizes[a]) < blocks.key(first_line + b, sizes[b]);
     };
-    // A heap keeps the first lines so far, so a long side needs no array of its own.
+    // A heap keeps the best `count` so far, so a long side needs no array of its own.
     std::iota(partners, partners + count, Index{0});
     std::make_heap(partners, partners + count, precedes);
     for (Index line = count; count > 0 && line < std::ssize(sizes); ++line) {
@@ -119,7 +119,7 @@ Exchanges sorting(std::span<const Size> sizes, const Blocks& blocks, Index first
     return {count, partners};
 }
 
-// Whether the rows that QR takes as its pivots are as large as any, once the columns are scaled alike.
+// Whether QR's pivot rows are as large as any, after scaling the columns to equal size.
 template <class T>
 bool has_large_pivot_rows(const Matrix<const T>& a) {
     Real<T>* sizes = nullptr;
@@ -145,7 +145,7 @@ Grading<T>::Grading(const Matrix<const T>& a, Shape shape, Real<T> largest) : a_
         if (a.cols > 1 && (shape != tall || !has_large_pivot_rows(a))) sort();
         return;
     }
-    // If the first reflector is dense, it spreads rounding errors everywhere, whatever is done afterwards.
+    // A dense first reflector spreads its rounding errors over every row, whatever is done afterwards.
     const Index sampled = min(a.rows, 2 * a.cols);
     Index large = 0;
     for (Index i = 0; i < sampled; ++i) large += magnitude(a(i, 0)) > largest / (4 << harmless_spread) ? 1 : 0;
@@ -193,7 +193,8 @@ void Grading<T>::sort() {
         sizes[j] = std::max(sizes[j], size);
         sizes[first_row + i] = std::max(sizes[first_row + i], size);
     });
-    // A Hermitian matrix is D B D, and these are the sizes of D^2: the diagonal, if it is definite.
+    // A Hermitian matrix is D B D with B well scaled. These are the sizes of D^2: the diagonal, if the matrix is
+    // definite.
     for (Index j = 0; j < n && shape_ == hermitian; ++j)
         if (sizes[j] > 0) sizes[j] = Size(std::max({2 * sizes[j] - size_of(largest_), int{size_of(a_(j, j))}, 1}));
     const std::span<const Size> col_sizes(sizes, n);
@@ -204,7 +205,7 @@ void Grading<T>::sort() {
     pivots_.count = shape_ == square ? n : 0;
     if (shape_ != tall) blocks.find(a_, stored, shape_ == hermitian ? Band{1, 1} : Band{0, 1}, first_row);
     if (shape_ != tall && blocks.is_reduced()) return;
-    // Dense reflectors leave rounding errors in every row, down to the scale of the least.
+    // Dense reflectors leave rounding errors in every row, of the size of the smallest row.
     const int depth = spread_of(row_sizes) + (shape_ == square ? spread_of(col_sizes) : 0);
     if (blocks.is_dense() && depth < resolved_spread) noise = std::ldexp(largest_, -depth - harmless_spread);
     rows = sorting(row_sizes, blocks, first_row, sorted_rows, partners + first_row);

@@ -53,7 +53,7 @@ public:
     Grading(const Matrix<const T>& a, Shape shape, Real<T> largest);
 
     bool reorders() const { return !rows.is_identity() || !cols.is_identity(); }
-    // For the exchanges of columns that a reduction to bidiagonal form makes as it goes. None if the matrix is even.
+    // Room to record the column exchanges of the bidiagonal reduction. It has none if the matrix is evenly scaled.
     Exchanges room_for_pivots() const { return pivots_; }
 
     // Whether LAPACK's vectors, found without sorting, keep enough digits for programs to depend on their signs.
@@ -74,7 +74,8 @@ private:
     std::optional<Scratch> scratch_;
 };
 
-// Gives each column of U the sign, or the phase, of that column of the model. The rows of W keep U W as it is.
+// Gives each column of U the sign, or the phase, of that column of the model. The rows of W are adjusted so that U W is
+// unchanged.
 template <class T>
 void match_signs(const Matrix<const T>& model, const Matrix<T>& u, const Matrix<T>& w) {
     for (Index j = 0; j < model.cols; ++j) {

@@ -1,4 +1,4 @@
-// Multiplies by reflectors, a block at a time, and forms their product.
+// dormqr and dorgqr: multiplies by reflectors a block at a time, and forms their product.
 #pragma once
 
 #include "src/lapack/householder/orthogonal.hpp"
@@ -7,7 +7,7 @@
 
 namespace hpc::lapack {
 
-// Forming and applying a triangle costs in proportion to its width, beside the rows and the columns that it serves.
+// The block size. The extra work for the T factor grows with it, relative to the matrix that the block is applied to.
 inline Index width_to_apply(Index rows, Index cols) {
     constexpr Index parts_of_the_side = 7;
     const Index unit = crossovers().narrowest_panel / 2;
@@ -70,8 +70,7 @@ void Orthogonal<T>::apply(const Matrix<T>& c, Index zero_from) const {
     }
 }
 
-// Columns [first, last) become those of the product of all the reflectors from `first` on, as the later ones already
-// are.
+// dorg2r on some columns. The later columns already hold those of Q.
 template <class T>
 void generate_one_by_one(const Matrix<T>& a, Range some, const T* tau, bool conjugate_tau) {
     for (Index j = some.end - 1; j >= some.begin; --j) {
@@ -108,7 +107,7 @@ void Orthogonal<T>::generate(const Matrix<T>& a, Index count, const T* tau, bool
             generate_one_by_one(a, some, tau, conjugate_tau);
             continue;
         }
-        // The block's own columns are those of I - V (T V'), where only V's triangle enters the bracket.
+        // The block's own columns are those of I - V (T V'), where only V's top triangle enters T V'.
         copy(unit_lower_of(v.above(v.cols)), own_top);
         set_zero(own_t, without_diagonal(lower_triangle, true));
         level3::apply_right(Apply::product, -1, unit_lower_of(own_top).adjoint(), own_t);

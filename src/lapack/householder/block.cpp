@@ -5,7 +5,7 @@
 namespace hpc::lapack {
 namespace {
 
-// From the products of the reflectors with each other, in the strict upper triangle.
+// dlarft's recurrence: turns V' V, in the strict upper triangle, into T.
 template <class T>
 void finish_upper(const Matrix<T>& t) {
     for (Index j = 1; j < t.cols; ++j) {
@@ -60,7 +60,7 @@ void Block<T>::join_triangles(const Matrix<T>& t, Index middle) const {
     level3::apply_right(Apply::product, 1, Triangular<T>{t.block(shorter, shorter), backward}, between);
 }
 
-// Both triangles are written out, so that all the work is gemm's.
+// dlarfb. The triangles of V and T are copied with their zeros, so that all the work is gemm.
 template <class T>
 bool Block<T>::apply(const Triangular<T>& s, const Matrix<T>& c, Index zero_from) const {
     if (c.empty() || v.cols == 0) return true;

@@ -17,14 +17,14 @@ struct Block {
     Range other_rows() const { return backward ? Range{0, v.rows - v.cols} : Range{v.cols, v.rows}; }
     Triangular<T> triangle() const { return {v.rows_in(triangle_rows()), !backward, conjugate, true}; }
 
-    // Some of the reflectors, and the rows that they touch.
+    // The rows that some of the reflectors touch.
     Range rows_of(Range some) const {
         return backward ? Range{0, v.rows - v.cols + some.end} : Range{some.begin, v.rows};
     }
     Block part(Range some) const { return {v.block(rows_of(some), some), backward, conjugate}; }
 
-    // Each writes only T's own triangle. The first needs tau on the diagonal, and the second the triangles of both
-    // halves.
+    // dlarft, whole or by joining two halves. Each writes only T's own triangle. The first needs tau on the diagonal,
+    // and the second the T of both halves.
     void form_triangle(const Matrix<T>& t) const;
     void join_triangles(const Matrix<T>& t, Index middle) const;
 
@@ -32,7 +32,7 @@ struct Block {
     // false, with C untouched, if there is no memory.
     [[nodiscard]] bool apply(const Triangular<T>& s, const Matrix<T>& c, Index zero_from = Band::unlimited) const;
 
-    // The same with room for as many numbers as there are reflectors.
+    // Like apply(), with `room` for one number per reflector.
     void apply_without_memory(const Triangular<T>& s, const Matrix<T>& c, T* room) const;
 };
 

@@ -12,9 +12,9 @@ namespace hpc::lapack {
 
 enum class Independence { poor, fair, good };
 
-// With columns of length 1, rounding errors grow by the reciprocal of the Gram matrix's least eigenvalue. That lies
-// above a bound if the matrix is still definite after the bound is taken off. Unless poor, `l` receives the Cholesky
-// factor.
+// For unit columns, Cholesky QR magnifies rounding errors by the reciprocal of the Gram matrix's least eigenvalue. That
+// exceeds a bound if the matrix shifted by the bound is still definite. Unless the result is `poor`, `l` receives the
+// Cholesky factor.
 template <class T>
 Independence factor_gram_matrix(const Matrix<T>& a, const Matrix<T>& l, const Matrix<T>& spare) {
     using R = Real<T>;
@@ -34,8 +34,8 @@ Independence factor_gram_matrix(const Matrix<T>& a, const Matrix<T>& l, const Ma
     return found != Independence::poor && factor_cholesky_by_halves(l) == 0 ? found : Independence::poor;
 }
 
-// Q - S = V U, where the signs S are Householder's. Returns false if a column may have needed no reflection at all,
-// for then LAPACK leaves its sign alone.
+// The LU factorization Q - S = V U of dorhr_col, where S has Householder's signs. Returns false if a column may have
+// needed no reflection, since LAPACK then keeps its sign.
 template <class T>
 bool factor_with_signs(const Matrix<T>& q, T* tau, Real<T>* signs) {
     using R = Real<T>;

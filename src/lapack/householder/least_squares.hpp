@@ -1,4 +1,4 @@
-// Least squares and least norm for a matrix of full rank, by QR.
+// dgels: least squares and least norm for a matrix of full rank, by QR.
 #pragma once
 
 #include "src/lapack/householder/orthogonal.hpp"
@@ -25,7 +25,7 @@ Failure solve_least_squares(const Matrix<T>& a, bool is_adjoint, const Matrix<T>
     level3::scale<T>(a_scale, a);
     level3::scale<T>(b_scale, given);
 
-    // The tall one of A and its adjoint is Q R.
+    // Whichever of A and its adjoint is tall is factored as Q R.
     const bool is_wide = a.rows < a.cols;
     const Matrix<T> tall = is_wide ? a.transposed() : a;
     Orthogonal<T>::factor(tall, tau);

@@ -13,7 +13,7 @@ struct Orthogonal {
     const T* tau;
     bool conjugate_tau = false;
     bool is_adjoint = false;
-    // The triangles of the blocks side by side, if the factorization kept them.
+    // The blocks' T factors side by side, if the factorization kept them.
     Matrix<const T> triangles = {{}, 0, 0};
 
     static Orthogonal in_columns(const Matrix<const T>& v, const T* tau) { return {{v}, tau}; }
@@ -31,12 +31,13 @@ struct Orthogonal {
     void apply(const Matrix<T>& c, Index zero_from = Band::unlimited) const;
     void apply_from_right(const Matrix<T>& c) const { transposed().apply(c.transposed()); }
 
-    // Overwrites a matrix, whose first `count` columns hold reflectors, with as many columns of their product.
+    // dorgqr: overwrites a matrix, whose first `count` columns hold reflectors, with the leading columns of their
+    // product.
     static void generate(const Matrix<T>& a, Index count, const T* tau, bool conjugate_tau = false);
-    // The same for a square whose reflectors start one row below the diagonal.
+    // dorghr and dorgtr: generate() for a square whose reflectors start one row below the diagonal.
     static void generate_shifted(const Matrix<T>& a, const T* tau, bool conjugate_tau = false);
 
-    // A = Q R. If `triangles` has rows, they are block_width(A), and it receives the blocks' triangles.
+    // dgeqrf. If `triangles` has rows, it has block_width(A) of them, and receives the blocks' T factors.
     static void factor(const Matrix<T>& a, T* tau, const Matrix<T>& triangles = {{}, 0, 0});
     static Index block_width(Index rows, Index cols);
 };

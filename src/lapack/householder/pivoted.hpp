@@ -1,5 +1,5 @@
-// QR with column pivoting. Within a panel only the pivot row and column are brought up to date (Quintana-Orti, Sun and
-// Bischof, 1998), and a column's length is found afresh once too much of it has been taken off (Drmac and Bujanovic,
+// dgeqp3: QR with column pivoting. Within a panel only the pivot row and column are updated (Quintana-Orti, Sun and
+// Bischof, 1998). A column's norm is recomputed once downdating has cancelled too much of it (Drmac and Bujanovic,
 // 2008).
 #pragma once
 
@@ -69,7 +69,8 @@ private:
         column[0] = diagonal;
     }
 
-    // Takes a finished row off the lengths. Returns false, and marks the column, where one can no longer be trusted.
+    // Downdates the column norms by a finished row. Returns false, and marks the column, where one has lost its
+    // accuracy.
     bool shorten(Index row) {
         bool all_hold = true;
         for (Index j = row + 1; j < a_.cols && row + 1 < a_.rows; ++j) {

@@ -6,7 +6,7 @@
 namespace hpc::lapack {
 namespace {
 
-// With so many rows for each column, columns are seldom near to dependent unless the data makes them so.
+// With this many rows for each column, a panel is seldom too ill-conditioned for its Gram matrix.
 constexpr Index tall_ratio = 3;
 
 template <class T>
@@ -37,7 +37,7 @@ void factor_by_halves(const Matrix<T>& a, T* tau, const Matrix<T>& t) {
     Block<T>{a}.join_triangles(t, done);
 }
 
-// For at least as many rows as columns.
+// Factors a panel with at least as many rows as columns.
 template <class T>
 void factor_panel(const Matrix<T>& a, T* tau, const Matrix<T>& t) {
     const auto by_halves = [&] { factor_by_halves(a, tau, t); };

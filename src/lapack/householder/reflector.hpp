@@ -5,8 +5,8 @@
 
 namespace hpc::lapack {
 
-// Finds the H whose adjoint turns (alpha, tail) into (beta, 0), with beta real and of the other sign than alpha. Leaves
-// beta in alpha and the rest of v in the tail, and returns tau.
+// dlarfg: finds the H whose adjoint turns (alpha, tail) into (beta, 0), with beta real and of the other sign than
+// alpha. Leaves beta in alpha and the rest of v in the tail, and returns tau.
 template <class T>
 [[gnu::noinline]] T make_reflector(T& alpha, Index count, Strided<T> tail, int rescalings_left = 2) {
     using R = Real<T>;
@@ -32,13 +32,13 @@ template <class T>
     return divide(-difference, T(beta));
 }
 
-// The same for a vector that starts with alpha.
+// dlarfg for a vector whose first element is alpha.
 template <class T>
 T make_reflector(Index length, Strided<T> x) {
     return make_reflector(x[0], length - 1, x.from(1));
 }
 
-// C = H C. With `conjugate`, v is the conjugate of what is stored.
+// dlarf: C = H C. With `conjugate`, v is the conjugate of what is stored.
 template <class T>
 [[gnu::noinline]] void reflect(Strided<const Same<T>> v, Same<T> tau, const Matrix<T>& c, bool conjugate = false) {
     if (tau == T(0) || c.empty()) return;

@@ -1,5 +1,5 @@
-// A = L D L' with Bunch and Kaufman's pivots (1977). Within a panel, only the columns that may become pivots are
-// brought up to date.
+// dsytrf and zhetrf: A = L D L' with Bunch and Kaufman's pivots (1977). Within a panel, only the candidate pivot
+// columns are updated, as in dlasyf.
 #pragma once
 
 #include "src/lapack/indefinite/pivots.hpp"
@@ -35,7 +35,7 @@ public:
         return failure_;
     }
 
-    // With any steps, and no memory.
+    // dsytf2, for any steps. It needs no workspace.
     Failure one_by_one() {
         for (Index j = 0; j < n_;) {
             const auto candidate = [&](Index other) {
@@ -66,7 +66,7 @@ private:
 
     T diagonal(T entry) const { return hermitian_ ? T(real(entry)) : entry; }
 
-    // For rows of L, which the block multiplies from the right.
+    // The solver that multiplies rows of L from the right by the inverse of a 2 x 2 pivot.
     PairSolver<T> pair_at(Index j) const {
         return {diagonal(a_(j, j)), conj(a_(j + 1, j), hermitian_), diagonal(a_(j + 1, j + 1)), hermitian_};
     }
@@ -138,7 +138,7 @@ private:
     T row_[widest];
 };
 
-// Of the upper triangle, by strips that stay in the cache.
+// Mirrors the upper triangle across the antidiagonal, by strips that stay in the cache.
 template <class T>
 void mirror_across_antidiagonal(const Matrix<T>& a) {
     const Index last = a.rows - 1;
@@ -164,8 +164,8 @@ Failure factor_indefinite(const Matrix<T>& a, bool lower, bool hermitian, Intege
     if (scratch.failed()) return BunchKaufman<T>(view, pivots, hermitian).one_by_one();
     const OneThreadIfShort serial(cycles_to_multiply<T>(n, n, n) / 6);
     if (lower) return BunchKaufman<T>(a, pivots, hermitian).by_panels(w);
-    // Products cannot take the negative steps of the reversed view. Without a copy, it is moved into the transposed
-    // one.
+    // gemm cannot take the reversed view's negative steps. If no copy can be had, the triangle is mirrored in place
+    // into the transposed view.
     Matrix<T> columns;
     const Scratch copied(Scratch::for_speed, {}, [&](Arena& arena) { columns = arena.matrix<T>(n, n); });
     copied.failed() ? mirror_across_antidiagonal(a) : copy(view, columns, lower_triangle);

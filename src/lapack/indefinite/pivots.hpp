@@ -6,14 +6,14 @@
 
 namespace hpc::lapack {
 
-// LAPACK's pivots, as that view sees them. A pair of columns has the same negative entry twice.
+// LAPACK's ipiv, indexed as that view is. A 2 x 2 pivot has the same negative entry twice.
 class SymmetricPivots {
 public:
     SymmetricPivots(Integers stored, Index n, bool reversed) : stored_(stored), last_(n - 1), reversed_(reversed) {}
 
     Index place(Index i) const { return reversed_ ? last_ - i : i; }
     Index width(Index j) const { return stored_[place(j)] > 0 ? 1 : 2; }
-    // What the last row of the step at column j was exchanged with.
+    // The row that was exchanged with the last row of the pivot block at column j.
     Index row(Index j) const { return place(std::abs(stored_[place(j)]) - 1); }
 
     void set(Index j, Index width, Index row) const {

@@ -1,4 +1,5 @@
-// Linear systems by Bunch and Kaufman's factorization, in which the exchanges lie between the columns of L.
+// dsytrs: linear systems by Bunch and Kaufman's factorization, whose row exchanges are interleaved with the columns of
+// L.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +14,7 @@ public:
     IndefiniteSolver(const Matrix<const T>& a, const SymmetricPivots& pivots, bool hermitian)
         : a_(a), n_(a.rows), pivots_(pivots), hermitian_(is_complex<T> && hermitian) {}
 
-    // With any steps, and no memory.
+    // Column by column, for any steps. It needs no workspace.
     void one_by_one(const Matrix<T>& b) const {
         for (Index j = 0, end = 0; j < n_; j = end) {
             end = j + pivots_.width(j);
@@ -31,7 +32,7 @@ public:
         }
     }
 
-    // A copy of each panel has its exchanges moved in front of it, which leaves a plain triangle and rectangle.
+    // A copy of each panel gets its exchanges applied, as dsyconv does, which leaves a plain trsm and gemm.
     void by_panels(const Matrix<T>& b, const Matrix<T>& room) const {
         for (Range panel{0, 0}; panel.end < n_;) {
             for (panel.begin = panel.end; panel.end < n_ && panel.size() + 2 <= room.cols;)
@@ -86,7 +87,7 @@ template <class T>
 void solve_indefinite(const Matrix<const T>& a, bool lower, bool hermitian, Integers pivots, const Matrix<T>& b) {
     if (b.empty()) return;
     const IndefiniteSolver<T> solver(lower ? a : a.reversed(), {pivots, a.rows, !lower}, hermitian);
-    // Copying L costs about as much as a few columns do.
+    // Copying L pays only for more than a few right-hand sides.
     const bool by_panels = b.cols >= crossovers().narrowest_panel / 4 && a.rows >= crossovers().narrowest_panel;
     Matrix<T> room;
     const Scratch scratch(

@@ -1,4 +1,4 @@
-// LU with partial pivoting: by panels, and by halves (Toledo, 1997) within each.
+// dgetrf: LU with partial pivoting, by panels, and recursively (Toledo, 1997) within each.
 #pragma once
 
 #include "src/lapack/look_ahead.hpp"
@@ -14,7 +14,7 @@ class Lu {
 public:
     Lu(Matrix<T> a, Int* pivots) : a_(a), pivots_(pivots) {}
 
-    // Factors columns that are up to date with all those before them.
+    // Factors columns that have had the updates of all earlier columns.
     Failure factor(Range cols) const {
         const Matrix<T> panel = a_.cols_in(cols).below(cols.begin);
         const bool is_tiny = panel.rows * panel.cols <= tiny_elements && panel.cols <= max_panel_cols;
@@ -36,7 +36,7 @@ public:
         return first_of(failure, later);
     }
 
-    // Brings columns up to date with a factored panel.
+    // Applies a factored panel to later columns: laswp, trsm and gemm.
     void update(Range panel, Range cols) const {
         const Triangular<T> l = unit_lower_of(a_.block(panel, panel));
         const Matrix<T> top = a_.block(panel, cols);

@@ -1,4 +1,4 @@
-// The inverse from the LU factorization: U is inverted, and X L = inverse(U) is solved a panel at a time.
+// dgetri: U is inverted, and X L = inverse(U) is solved a panel at a time.
 #pragma once
 
 #include "src/lapack/dense.hpp"

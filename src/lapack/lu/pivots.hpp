@@ -16,7 +16,7 @@ inline Index cycles_to_swap(Range rows, Index cols) {
 // Exchanges each row i of `rows` with row pivots[i] - 1, first to last or last to first.
 template <class T, class Int>
 void swap_rows(Matrix<T> a, Range rows, Strided<const Int> pivots, bool forwards = true) {
-    // A few columns at a time: they stay in the cache through all the exchanges, whose misses then overlap.
+    // A few columns at a time, which stay in the cache through all the exchanges and overlap their misses.
     const auto swap_in = [=, lda = a.col_step]<int Width>(T* columns) {
         for (Index done = 0; done < rows.size(); ++done) {
             const Index i = forwards ? rows.begin + done : rows.end - 1 - done;

@@ -4,7 +4,7 @@
 namespace hpc::lapack {
 namespace {
 
-// The one place in the span where is_nonzero holds, or `otherwise` if there is none. Nothing if there are several.
+// The only index in the span where is_nonzero holds, or `otherwise` if there is none. Empty if there are several.
 template <class IsNonzero>
 std::optional<Index> only_place(Range span, Index otherwise, const IsNonzero& is_nonzero) {
     std::optional<Index> found;
@@ -13,8 +13,9 @@ std::optional<Index> only_place(Range span, Index otherwise, const IsNonzero& is
     return found.value_or(otherwise);
 }
 
-// partner(i, by_rows, span) is the column that row i has its only entry in, or the row for column i. Such a row goes to
-// the bottom of the span, and such a column to its top. exchange(place, row, col) brings them there.
+// The permutation step of dgebal and dggbal. partner(i, by_rows, span) is the column of row i's only nonzero, or the
+// row of column i's. Such a row goes to the bottom of the span, and such a column to its top, through exchange(place,
+// row, col).
 template <class Partner, class Exchange>
 Range isolate(Index n, const Partner& partner, const Exchange& exchange) {
     Range span{0, n};
@@ -67,7 +68,7 @@ template <class R>
 template <class T>
 bool Balance<R>::scale(const Matrix<T>& a) const {
     constexpr R least = 2 * std::numeric_limits<R>::min() / epsilon<R>;
-    // Each change lowers the norm by a fixed share, so this ends.
+    // Each change lowers the norm by a fixed fraction, so the loop terminates.
     for (bool changed = true; std::exchange(changed, false);) {
         for (Index i = span.begin; i < span.end; ++i) {
             R column = level1::norm<T>(span.size(), a.column(i).from(span.begin));

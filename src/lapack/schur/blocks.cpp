@@ -10,7 +10,7 @@ Turn<R> after(const Turn<R>& first, const Turn<R>& second) {
     return {first.c * second.c - first.s * second.s, first.s * second.c + first.c * second.s};
 }
 
-// For (a, b; c, d) with half = (a - d) / 2. Its eigenvalues are d + half +- sqrt(size * scaled).
+// The discriminant of (a, b; c, d), with half = (a - d) / 2. The eigenvalues are d + half +- sqrt(size * scaled).
 template <class R>
 struct Discriminant {
     Discriminant(R half, R b, R c) {
@@ -63,8 +63,8 @@ Turn<R> standardize_block(R& a, R& b, R& c, R& d) {
     return after(g, {roots[0] / hypotenuse, roots[1] / hypotenuse});
 }
 
-// A 2 x 2 pencil whose B is diagonal and positive, as the matrix B^-1/2 A B^-1/2 times `scale`. That has only relative
-// errors in each entry.
+// A 2 x 2 pencil whose B is diagonal and positive, as the matrix B^-1/2 A B^-1/2 times `scale`. Forming it keeps each
+// entry's relative accuracy.
 template <class R>
 struct Quotient {
     Quotient(const Matrix<R>& a, const Matrix<R>& b, Index i)
@@ -90,7 +90,7 @@ void make_b_positive(const Pencil<T>& p, Index j, Index until) {
     p.b(j, j) = size;
 }
 
-// Of a block that has the real eigenvalue alpha / beta.
+// Triangularizes a 2 x 2 block that has the real eigenvalue alpha / beta.
 template <class R>
 void split_pencil_block(const Pencil<R>& p, Index i, double alpha, double beta) {
     const Matrix<R>& a = p.a;
@@ -114,7 +114,8 @@ void split_pencil_block(const Pencil<R>& p, Index i, double alpha, double beta) 
     for (const Index j : {i, i + 1}) make_b_positive(p, j, j + 1);
 }
 
-// From A inverse(B), if B is near enough to diagonal. The SVD of such a B may turn it far, and blur A's small entries.
+// A real eigenvalue from A inverse(B), if B is nearly diagonal. The SVD of such a B may need a large rotation, which
+// would cost A's small entries their accuracy.
 template <class R>
 std::optional<double> real_eigenvalue(const Matrix<R>& a, const Matrix<R>& b, Index i) {
     const auto [least, most] = std::minmax({magnitude(b(i, i)), magnitude(b(i + 1, i + 1))});
@@ -198,7 +199,7 @@ Eigenvalue<T> eigenvalue_of(const Matrix<const T>& a, const Matrix<const T>& b, 
     if (size == 1) return {{real(corner), imag(corner)}, b.rows > 0 ? b(first, first) : T(1)};
     if constexpr (!is_complex<T>) {
         if (b.rows > 0) {
-            // A caller's own form may have a B that is only triangular.
+            // In a form that the caller supplies, B's block may be triangular rather than diagonal.
             Small<T> blocks[] = {Small<T>(a.block({first, first + 2}, {first, first + 2})),
                                  Small<T>(b.block({first, first + 2}, {first, first + 2}))};
             blocks[1](1, 0) = 0;

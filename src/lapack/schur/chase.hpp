@@ -29,7 +29,7 @@ public:
     static constexpr Index shifts_each = width - 1;
     static constexpr Index most_bulges = max_transposed_lines / 2 / width;
 
-    // What sweep() needs for a chain of bulges.
+    // Workspace for a multishift sweep.
     struct Room {
         Step steps[2][most_bulges][max_transposed_lines];
     };
@@ -76,7 +76,7 @@ public:
         return direction;
     }
 
-    // One bulge, from row `top`. Above that, two small subdiagonal entries must decouple it.
+    // A sweep with one bulge, from row `top`. Two consecutive small subdiagonal entries must decouple the rows above.
     void sweep(Index top, const Shift* shifts) const {
         constexpr Index longest_run = 64;
         Step steps[2][longest_run];
@@ -87,7 +87,7 @@ public:
         }
     }
 
-    // A chain of at most most_bulges.
+    // A multishift sweep, as in dlaqr5, with at most most_bulges.
     void sweep(std::span<const Shift> shifts, Room& room) const {
         const Index bulges = Index(shifts.size()) / shifts_each;
         const Index length = (bulges - 1) * width;
@@ -112,7 +112,7 @@ public:
     }
 
 private:
-    // Six reflectors touch eight lines, which are whole vectors.
+    // Six reflectors touch eight rows, which fill whole vectors.
     static constexpr Index steps_in_scalars = is_complex<T> ? 3 : 6;
 
     Run<Step> run_of(const Step* steps, Range some) const {
@@ -185,7 +185,8 @@ private:
         return first;
     }
 
-    // From the right, it zeroes B's column k below the diagonal: its first column is a null vector of the later rows.
+    // QZ's reflector from the right, which zeroes B's column k below the diagonal. Its first column is a null vector of
+    // the later rows.
     HPC_INLINE Step restoring_step(Index k, Index size) const {
         const Matrix<T>& b = p_.b;
         if (size == 2 || is_complex<T>) {
@@ -209,7 +210,7 @@ private:
         return step_into_first(cross[0], cross[1], cross[2]);
     }
 
-    // Elimination with the largest entry as the pivot is always backward stable.
+    // The null vector by Gaussian elimination with complete pivoting, which is always backward stable.
     [[gnu::noinline]] Step eliminating_step(Index k) const {
         const Matrix<T>& b = p_.b;
         Index row = 1;

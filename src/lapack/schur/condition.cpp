@@ -15,7 +15,8 @@ void for_chosen(const Matrix<const T>& a, const Choice& choice, const Visit& vis
     }
 }
 
-// One over the 1-norm of the inverse that solve(is_adjoint, x) applies. That returns the factor by which it scaled x.
+// An estimate of sep: the reciprocal of the 1-norm of the inverse that solve(is_adjoint, x) applies. `solve` returns
+// the factor by which it scaled x.
 template <class V, class Solve>
 Real<V> least_gain(Index n, Real<V> size, V* room, const Solve& solve) {
     const QuietAttempt quiet;
@@ -44,7 +45,7 @@ Real<T> separation_of_first(const Matrix<T>& t, T* room) {
             return equations[plain].solve(column_major(x, rest.rows, 1, rest.rows));
         });
     if constexpr (!is_complex<T>) {
-        // The block's own complex Schur form leaves the conjugate on the diagonal, and this row beside it.
+        // In the 2 x 2 block's complex Schur form, the conjugate is on the diagonal, with this row beside it.
         const R length = std::hypot(value.im, t(1, 0));
         const auto coupling = [&](Index j) {
             return C{value.im / length * t(1, 2 + j), 0} + C{0, t(1, 0) / length * t(0, 2 + j)};
@@ -80,7 +81,7 @@ struct Split {
         return {{first.a, first.b}, {second.a, second.b}, is_adjoint};
     }
 
-    // Of the operator on C and F together, which lie side by side.
+    // The 1-norm estimate of Dif, for the operator on C and F together, which are stored side by side.
     Real<T> least_gain_in_one_norm() const {
         Sylvester<T> equations[] = {equation(false), equation(true)};
         const Real<T> size = std::max({largest_part<T>(first.a, upper_triangle),
@@ -155,7 +156,7 @@ std::array<Real<T>, 2> SchurForm<T>::separations(Index m, bool in_one_norm, T* r
     return found;
 }
 
-// One step of inverse iteration, from signs that follow no pattern.
+// One step of inverse iteration, from pseudorandom signs.
 template <class T>
 Real<T> estimate_dif(const SchurForm<T>& first, const SchurForm<T>& second, const Matrix<T>& c, const Matrix<T>& f) {
     using R = Real<T>;

@@ -88,7 +88,7 @@ void for_each_vector(const Matrix<T>& v, const Spectrum<T>& spectrum, const Visi
     }
 }
 
-// As dgeev and zgeev do.
+// Normalizes as dgeev and zgeev do: length 1, with the largest component real.
 template <class T>
 void normalize(const Matrix<T>& v) {
     using R = Real<T>;
@@ -182,7 +182,7 @@ private:
     bool has_form_ = false;
 };
 
-// A scaled and permuted matrix, from its balancing on.
+// The rest of dgeevx, for a matrix that has been scaled and permuted.
 template <class T>
 Failure solve_balanced(const Eigenproblem<T>& p, typename Eigenproblem<T>::Expert& expert,
                        const Balance<Real<T>>& balance) {

@@ -22,24 +22,25 @@ struct SchurForm {
                              R* s) const;
     void condition_of_vectors(const Choice& choice, const Matrix<T>& copy_room, T* room, R* sep) const;
 
-    // dtrsen and dtgsen, for the cluster in the first m rows. `room` holds an m x (n - m) matrix for each of A and B,
-    // and twice that for an estimate in the 1-norm.
+    // The condition numbers of dtrsen and dtgsen, for the cluster in the first m rows. `room` holds an m x (n - m)
+    // matrix for each of A and B, and twice that for an estimate in the 1-norm.
     std::array<R, 2> reciprocal_projections(Index m, T* room) const;
     R separation(Index m, T* room) const;
     std::array<R, 2> separations(Index m, bool in_one_norm, T* room) const;
 };
 
-// dtgsyl's Dif: an upper bound on the least singular value of the generalized Sylvester operator. C and F are room.
+// dtgsyl's Dif: an upper bound on the least singular value of the generalized Sylvester operator. C and F are
+// workspace.
 template <class T>
 Real<T> estimate_dif(const SchurForm<T>& first, const SchurForm<T>& second, const Matrix<T>& c, const Matrix<T>& f);
 
-// One or two columns of a real matrix, or one of a complex one, as the entry of a complex vector.
+// Entry i of a complex vector that is stored as one complex column, or as one or two real ones.
 template <class T>
 Complex<Real<T>> entry_of(const Matrix<T>& columns, Index i) {
     return {real(columns(i, 0)), columns.cols == 2 ? real(columns(i, 1)) : imag(columns(i, 0))};
 }
 
-// Multiplying those columns by this matrix multiplies the vector by the value.
+// The real block that multiplies such columns by a complex value.
 template <class T>
 Small<T> as_block(Complex<Real<T>> value, Index size) {
     Small<T> block(size);

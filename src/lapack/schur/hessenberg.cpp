@@ -45,7 +45,7 @@ void reduce_panel(const HessenbergForm<T>& form, Range panel, const Matrix<T>& a
     level3::apply_right(Apply::product, 1, upper_of(t), top);
     level3::multiply(-1, top, adjoint(v), 1, a.block({0, rows.begin}, rows));
     level3::multiply(-1, y, adjoint(v.below(v.cols - 1)), 1, a.block(rows, {panel.end, rows.end}));
-    // Y has served its turn, and takes (T' V' A)'.
+    // Y is no longer needed, so it holds (T' V' A)'.
     const Matrix<T> rest = a.block(rows, {panel.end, a.cols});
     const Matrix<T> w = all_y.above(rest.cols);
     level3::multiply(1, adjoint(rest), v, 0, w);

@@ -5,8 +5,8 @@
 
 namespace hpc::lapack {
 
-// dgebal's record. Outside the span, each entry is the row that was exchanged with that one, counted from 1. Inside, it
-// is the power of two that the row was divided by, and the column multiplied by.
+// dgebal's `scale` array. Outside the span, each entry is the row that was exchanged with that one, counted from 1.
+// Inside, it is the power of two that the row was divided by, and the column multiplied by.
 template <class R>
 struct Balance {
     Index n;

@@ -7,18 +7,18 @@
 namespace hpc::lapack {
 namespace {
 
-// The runs go upwards, so their lines are counted back from the end of the span.
+// The rotations run from the bottom up, so this view counts rows or columns back from the end of the span.
 template <class T>
 Matrix<T> backwards(const Matrix<T>& lines, Index end) {
     return lines.rows > 0 ? lines.left_of(end).transposed().flipped().transposed() : lines;
 }
 
-// Makes the steps from `first` on, of those for column j. Rows before `top` are left for later.
+// Makes some of the rotations that reduce column j. Rows before `top` are updated later.
 template <class T>
 void reduce_part_of_column(const Pencil<T>& p, Index j, Index end, Index top, Range steps, Turn<T>* left,
                            Turn<T>* right) {
     const Index n = p.order();
-    const auto row_of = [=](Index step) { return end - 1 - step; };  // that it zeroes, against the one above
+    const auto row_of = [=](Index step) { return end - 1 - step; };  // the row that a step zeroes
     for (Index step = steps.begin; step < steps.end; ++step) {
         const Index i = row_of(step);
         const Turn<T> g = turn_into_first(p.a(i - 1, j), std::exchange(p.a(i, j), T(0)));
@@ -56,7 +56,7 @@ void reduce_part_of_column(const Pencil<T>& p, Index j, Index end, Index top, Ra
 
 template <class T>
 void Pencil<T>::reduce_with_b(Range span) const {
-    // Without memory, a column is taken in parts.
+    // Without workspace, a column's rotations are made a part at a time.
     constexpr Index widest = 16, steps_on_stack = 64;
     Turn<T> on_stack[2 * steps_on_stack];
     Turn<T>* room = nullptr;

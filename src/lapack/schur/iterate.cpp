@@ -7,14 +7,15 @@
 namespace hpc::lapack {
 namespace {
 
-// Of a number near 1 or less.
+// The argument must be scaled to about 1 or less.
 Shift complex_square_root(Shift x) {
     const double larger = square_root((square_root(squared_modulus(x)) + magnitude(x.re)) / 2);
     const double smaller = larger > 0 ? magnitude(x.im) / (2 * larger) : 0;
     return x.re >= 0 ? Shift{larger, std::copysign(smaller, x.im)} : Shift{smaller, std::copysign(larger, x.im)};
 }
 
-// Wilkinson's: the eigenvalue of (a, b; c, d) that is nearer to d. Of a real matrix's pair, either.
+// Wilkinson's shift: the eigenvalue of (a, b; c, d) that is nearer to d. For a complex pair of a real matrix, either
+// one.
 template <class V>
 HPC_INLINE Shift nearer_eigenvalue(V a, V b, V c, V d) {
     const double size = magnitude(a - d) + square_root(magnitude(b)) * square_root(magnitude(c));
@@ -42,7 +43,7 @@ class Iteration {
     static constexpr Index least_multishift_order = 10;  // a window must be smaller than its matrix
 
 public:
-    // Entries of B's diagonal up to `b_noise` are zero.
+    // Entries of B's diagonal up to `b_noise` count as zero.
     Iteration(const Pencil<T>& pencil, Range span, bool wants_form, R b_noise)
         : p_(pencil),
           a_(pencil.a),
@@ -133,7 +134,7 @@ private:
         return true;
     }
 
-    // After ten fruitless sweeps, the shifts are arbitrary ones, from the top and the bottom in turn.
+    // After every ten sweeps without a deflation come exceptional shifts, from the top and the bottom in turn.
     [[gnu::flatten]] std::array<Shift, 2> usual_shifts(const Chase<T>& chase, Range active, Index fruitless) const {
         const Index last = active.end - 1;
         const auto m = [&](Index i, Index j) { return chase.quotient(last - 1, last - 1 + i, last - 1 + j); };
@@ -148,7 +149,7 @@ private:
         return {shift, conj(shift)};
     }
 
-    // A sweep may start below two small subdiagonal entries, whose product is all that it then neglects.
+    // A sweep may start below two consecutive small subdiagonal entries, since it then neglects only their product.
     void single_sweep(Range active, Index fruitless) const {
         const Chase<T> chase(p_, active);
         const auto shifts = usual_shifts(chase, active, fruitless);
@@ -177,7 +178,7 @@ private:
         Index shift_count = 0;
         const Index found = deflate_early(active, {active.end - size, active.end}, shift_count);
         active.end -= found;
-        // If many were found, more are probably there without a sweep.
+        // After many deflations the sweep is skipped, as dlaqr0's NIBBLE has it.
         constexpr Index share_to_skip = 8;
         if (share_to_skip * found > size || active.size() <= shifts_each || (p_.has_b() && has_infinite(active)))
             return found;
@@ -197,8 +198,8 @@ private:
         return false;
     }
 
-    // In the Schur form of a window at the bottom, the one entry that couples it to the rest becomes a spike. Each
-    // eigenvalue whose entry of the spike is negligible has converged. The others are good shifts.
+    // Aggressive early deflation, as in dlaqr3. In the Schur form of a trailing window, its one coupling entry becomes
+    // a spike. Each eigenvalue with a negligible spike entry has converged, and the others serve as shifts.
     [[gnu::noinline]] Index deflate_early(Range active, Range span, Index& shift_count) const {
         const T coupling = span.begin > active.begin ? a_(span.begin, span.begin - 1) : T(0);
         const Pencil<T> own = window_.open(p_, span, 1);
@@ -234,7 +235,8 @@ private:
         return own.order() - end;
     }
 
-    // The least first, which suits a graded matrix. For real data, each two are real or a conjugate pair.
+    // Lists the shifts, smallest first, which suits a graded matrix. For real data, each two are real or a conjugate
+    // pair.
     Index list_shifts(const Pencil<T>& own, Index end) const {
         Index count = 0;
         for (Index i = 1; i < end; i += block_at(own.a, i)) {
@@ -295,7 +297,7 @@ Failure Pencil<T>::iterate(Range span, bool wants_form, const Spectrum<T>& spect
     }
     // Nothing outside the span is combined with anything inside it, so it needs no scaling.
     for (const int i : {0, 1}) {
-        set_zero(blocks[i], {i == 0 ? 3 : 2, i == 0 ? -2 : -1});  // where bulges pass
+        set_zero(blocks[i], {i == 0 ? 3 : 2, i == 0 ? -2 : -1});  // clears the subdiagonals that bulges use
         level3::scale<T>(factors[i], blocks[i], stored[i]);
     }
     const OneThreadIfShort serial(cycles_to_multiply<T>(order(), span.size(), span.size()));

@@ -14,7 +14,7 @@ struct Eigenvalue {
     T beta;
 };
 
-// In LAPACK's arrays. `imaginary` is for real types, and `beta` for pencils.
+// Eigenvalues in LAPACK's arrays. `imaginary` is for real types, and `beta` for pencils.
 template <class T>
 struct Spectrum {
     T* alpha;
@@ -41,7 +41,7 @@ Index block_before(const Matrix<T>& a, Index i) {
     return i >= 2 ? block_at(a, i - 2) : 1;
 }
 
-// Of the diagonal block at that row. A pair has the one with the positive imaginary part first. B may have no rows.
+// The eigenvalue of the diagonal block at that row. A pair has the positive imaginary part first. B may have no rows.
 template <class T>
 Eigenvalue<T> eigenvalue_of(const Matrix<const T>& a, const Matrix<const T>& b, Index first, Index size);
 
@@ -63,7 +63,7 @@ struct Choice {
 
 template <class T>
 struct Pencil {
-    // Those that are not wanted have no rows.
+    // A matrix that is not wanted has no rows.
     Matrix<T> a, b = no_vectors<T>(), q = no_vectors<T>(), z = no_vectors<T>();
     // The rows and columns that are kept up to date: all, or for eigenvalues alone only those that still matter.
     Range kept{0, a.rows};
@@ -77,8 +77,8 @@ struct Pencil {
         if (has_b()) visit(b);
     }
 
-    // Rows from `first` on become U' times them, in the columns from `from` on. Columns become them times U, in the
-    // rows before `until`.
+    // mix_rows applies U' to the rows from `first` on, in the columns from `from` on. The other applies U to columns,
+    // in the rows before `until`.
     void mix_rows(const Small<T>& u, Index first, Index from) const {
         for_matrices([&](const Matrix<T>& each) { u.mix(each.cols_in({from, kept.end}).transposed(), first, true); });
         u.mix(q, first);
@@ -88,7 +88,7 @@ struct Pencil {
         u.mix(z, first);
     }
 
-    // These two make B(i + 1, i) zero.
+    // Each zeroes B(i + 1, i) with one rotation.
     void restore_b_by_rows(Index i, Index from) const;
     void restore_b_by_columns(Index i, Index until) const;
 
@@ -111,7 +111,8 @@ struct Pencil {
     [[nodiscard]] Failure iterate(Range span, bool wants_form, const Spectrum<T>& spectrum) const;
 };
 
-// A copy of a square on the diagonal, where many small transformations are gathered into two that gemm can apply.
+// A copy of a diagonal block. Many small transformations are accumulated on it into a Q and a Z, which gemm then
+// applies to the rest.
 template <class T>
 class Window {
 public:
@@ -122,7 +123,7 @@ public:
         old_ = arena.array<T>(min(std::max({whole.order(), whole.q.rows, whole.z.rows}), longest_panel) * widest);
     }
 
-    // A border is a first row and column of the identity.
+    // With a border, the copy gets an extra first row and column of the identity.
     Pencil<T> open(const Pencil<T>& whole, Range span, Index border = 0) const {
         const Index order = span.size() + border;
         Pencil<T> own{room_.a.leading(order)};
@@ -134,7 +135,8 @@ public:
         return own;
     }
 
-    // The rows from `active` on get a product of their own, so that their bits do not depend on the others being kept.
+    // The rows from `active` on get a gemm of their own, so that their bits are the same whether or not the Schur form
+    // is wanted.
     void close(const Pencil<T>& whole, Range span, const Pencil<T>& own, Index active) const {
         const Index border = own.order() - span.size();
         const Matrix<T> z = own.z.trailing(border);

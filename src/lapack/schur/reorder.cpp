@@ -22,15 +22,15 @@ Small<T> spanning(Small<T> basis, Index count) {
     return q;
 }
 
-// The same for (-X; I) of order 3 or 4, by the reflectors of dlaexc. Which way round a pair's block ends depends on
-// them.
+// spanning() for (-X; I) of order 3 or 4, with the reflectors of dlaexc. They decide the signs of a 2 x 2 block's
+// off-diagonal entries.
 template <class R>
 Small<R> spanning_by_reflectors(Small<R> basis, Index count) {
     Small<R> q(basis.order);
     const R factor = normalizer(largest_part<R>(basis.view().left_of(count)));
     for (R& entry : std::span(basis.entries, count * max_mixed_lines)) entry *= factor;
     if (basis.order == 3 && count == 2) {
-        // The plane's normal goes to the last axis.
+        // The reflector maps the subspace's normal to the last axis.
         R last = -basis(0, 1);
         apply_step(reflect_into_first(last, -basis(0, 0), basis(1, 0)), false, q.view().reversed(), 0, {0, 3}, false);
         return q;
@@ -56,7 +56,7 @@ Small<T> product(const Small<T>& x, const Small<T>& y, bool takes_adjoint_of_x =
     return result;
 }
 
-// Two neighbouring blocks of orders p and q, copied out and scaled.
+// dlaexc and dtgex2: two adjacent blocks of orders p and q, copied out and scaled.
 template <class T>
 class Exchange {
     using R = Real<T>;
@@ -68,7 +68,7 @@ public:
         if (whole.has_b()) take(whole.b, 0, b_, b_factor_);
     }
 
-    // Fails, with nothing changed, if what should be zero is more than rounding errors.
+    // Fails, with nothing changed, if the entries that should be zero exceed rounding errors.
     bool run() {
         Small<T> left(a_.order);
         Small<T> right(a_.order);
@@ -98,7 +98,7 @@ public:
     }
 
 private:
-    // Only so many diagonals below the main one are stored.
+    // Copies a block of which only `below` subdiagonals are stored.
     void take(const Matrix<T>& from, Index below, Small<T>& to, R& factor) const {
         R size = 0;
         for (Index j = 0; j < to.order; ++j)
@@ -123,12 +123,12 @@ private:
         return largest;
     }
 
-    // Of the lower block's invariant or deflating subspaces: (-X; I), where X solves a Sylvester equation.
+    // Bases of the lower block's invariant or deflating subspaces: (-X; I), where X solves a Sylvester equation.
     void find_bases(Small<T>& left, Small<T>& right) const {
         if (p_ + q_ == 2) {
             right(0, 0) = b_(1, 1) * a_(0, 1) - a_(1, 1) * b_(0, 1);
             right(1, 0) = a_(1, 1) * b_(0, 0) - b_(1, 1) * a_(0, 0);
-            // Any vector would do then, but only this one moves the 0 / 0 of a singular pencil.
+            // For a singular pencil any vector would do, but only this one moves its 0 / 0 eigenvalue.
             if (whole_.has_b() && right(0, 0) == T(0) && right(1, 0) == T(0)) right(1, 0) = 1;
         } else if constexpr (!is_complex<T>) {
             whole_.has_b() ? solve_for_bases<8>(left, right) : solve_for_bases<4>(left, right);
@@ -161,7 +161,8 @@ private:
         return spanning(right, q_);
     }
 
-    // A Z, B Z and the left basis span the same in theory. Rounding decides which serves best.
+    // In exact arithmetic A Z, B Z and the left basis span one subspace. This takes whichever leaves the least
+    // residual.
     Small<T> best_left_basis(const Small<T>& left, const Small<T> (&turned)[2]) const {
         Small<T> best(left.order);
         R least = std::numeric_limits<R>::infinity();
@@ -205,7 +206,7 @@ bool Pencil<T>::move_block(Index& here, Index to) const {
             return false;
         here += goes_up ? -other : other;
         if (size == block_at(a, here)) continue;
-        // Rounding has made the pair real, so its two rows go on one by one.
+        // Rounding has split the pair into two real eigenvalues, which move on one by one.
         Index second = here + 1;
         return goes_up ? move_block(here, to) && move_block(second, to + 1)
                        : move_block(second, to + 1) && move_block(here, to);
@@ -223,10 +224,10 @@ bool Pencil<T>::move_to_top(const Choice& choice) const {
     });
     Index placed = 0;
     if (!by_windows || scratch.failed()) return gather(*this, choice, 0, {0, order()}, placed);
-    // A group of half a window's eigenvalues is carried up through windows that overlap. It picks up its members on the
-    // way.
+    // Up to half a window of chosen eigenvalues move up together, through overlapping windows, collecting members on
+    // the way.
     for (Index next = 0; next < order();) {
-        const Index start = next;  // the rows before it hold no member
+        const Index start = next;  // no chosen block lies before this row
         Index end = placed;
         for (Index count = 0, size = 0; next < order() && count + 2 <= widest / 2; next += size) {
             size = block_at(a, next);

@@ -7,12 +7,12 @@ namespace hpc::lapack {
 
 template <class R>
 struct Safeguards {
-    R least_pivot;  // a smaller one is raised to this
-    R limit;        // of the solution
+    R least_pivot;  // a smaller pivot is raised to this (smin)
+    R limit;        // the largest size of a solution (bignum)
     bool perturbed = false;
 };
 
-// A number that sums of very many can be formed of.
+// Far enough below overflow that long sums of such numbers are safe.
 template <class R>
 inline constexpr R huge = std::numeric_limits<R>::max() * epsilon<R>;
 
@@ -45,7 +45,7 @@ struct SmallSystem {
         R largest = 0;
         for (int i = 0; i < n; ++i) largest = std::max(largest, magnitude(x[i]));
         R scale = 1;
-        // Further down than is needed, so that the caller seldom has to scale everything again.
+        // Scales further than needed, so that the caller seldom has to rescale everything again.
         if (const R bound = guards.limit / R(2 << n); largest / bound > least && std::isfinite(largest)) [[unlikely]] {
             const int exponent = std::ilogb(least) + std::ilogb(bound) - std::ilogb(largest) - 8;
             // In two steps, since the scale itself may underflow.

@@ -1,5 +1,5 @@
-// The small transformations that reduce a matrix or a pencil: rotations, 3 x 3 reflectors, and squares of order up
-// to 4. Each acts on lines: the columns of a view, which are a matrix's rows if the view is transposed.
+// The small transformations that reduce a matrix or a pencil: rotations, 3 x 3 reflectors, and dense ones of order up
+// to 4. Each acts on "lines": the columns of a view, which are a matrix's rows if the view is transposed.
 #pragma once
 
 #include <span>
@@ -62,7 +62,7 @@ HPC_INLINE Reflector3<R> reflect_into_first(R& x, R y, R z) {
     return {y / pivot, z / pivot, pivot / length, y / length, z / length};
 }
 
-// One step on a few elements of the lines from `first` on, without vectors.
+// Applies one transformation to a few elements of the lines from `first` on, in scalars.
 template <class T>
 HPC_INLINE void apply_step(const Turn<T>& g, bool conjugate, const Matrix<T>& lines, Index first, Range along,
                            bool /*is_short*/ = false) {
@@ -100,7 +100,7 @@ Range lines_of(const Run<Step>& run) {
     return {run.first, run.first + run.count + width_of<Step> - (run.ends_short ? 2 : 1)};
 }
 
-// Runs of steps on all of the lines' elements, whose bits do not depend on how many there are.
+// Applies sequences of transformations to whole lines. An element's bits do not depend on the lines' length.
 template <class T, class Step>
 void apply_runs(std::span<const Run<Step>> runs, bool conjugate, const Matrix<T>& lines) {
     if (lines.rows <= 0 || runs.empty()) return;
@@ -144,7 +144,7 @@ struct Small {
         for (Index j = 0; j < a.cols; ++j)
             for (Index i = 0; i < a.rows; ++i) (*this)(i, j) = a(i, j);
     }
-    // The matrix whose adjoint turns two rows as the rotation does.
+    // The matrix whose adjoint acts on two rows as the rotation does.
     explicit Small(const Turn<T>& g) : order(2), entries{g.c, conj(g.s), 0, 0, -g.s, g.c} {}
 
     T& operator()(Index i, Index j) { return entries[i + j * max_mixed_lines]; }

@@ -1,5 +1,5 @@
-// Back-substitution by halves, which leaves nearly all the work to gemm (Jonsson and Kagstrom, 2002). The solution is
-// kept so small that no update can overflow, so the products need no guards.
+// Recursive back-substitution, which leaves nearly all the work to gemm (Jonsson and Kagstrom, 2002). The solution is
+// scaled so that no update can overflow, so the products need no guards.
 #include "src/lapack/schur/sylvester.hpp"
 
 #include "src/lapack/schur/pencil.hpp"
@@ -160,7 +160,7 @@ void Sylvester<T>::solve_block(Index i, Index j, Range rows, Range cols) {
     if constexpr (Equations == 2)
         guards.least_pivot = std::max(epsilon<R> * system.least_row_size(), std::numeric_limits<R>::min());
     if (const R factor = system.solve(guards); factor != 1) [[unlikely]] {
-        // Where even the least scale is too large, the right-hand side is lost in the rounding errors of the products.
+        // The scale never underflows to 0. By then the right-hand side is below the rounding errors of the products.
         scale_ = std::max(scale_ * factor, std::numeric_limits<R>::min());
         for (int k = 0; k < Equations; ++k)
             for (Index c = 0; c < x_[k].cols; ++c)

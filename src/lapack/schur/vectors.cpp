@@ -29,7 +29,7 @@ public:
         const Index count = choice.count_in(stored_.a);
         if (count == 0) return;
         const Matrix<T> v = with_columns_oriented(all_v.left_of(count));
-        // Without memory, each panel is one eigenvalue.
+        // Without workspace, each panel has one eigenvalue.
         T on_stack[2][2 * block_rows + 2];
         Matrix<T> x_room = column_major(room, n, 2 / parts<T>, n);
         Matrix<T> old_room = column_major(on_stack[0], block_rows, 2, block_rows);
@@ -61,9 +61,10 @@ public:
     }
 
 private:
-    // (beta A - alpha B) x = 0, with both products near 1 or below. A matrix has beta = 1 and B = I.
+    // One eigenvector: (beta A - alpha B) x = 0, scaled so that both products are about 1 or less. A matrix has beta =
+    // 1 and B = I.
     struct Wanted {
-        Index first, size, from_end;  // the last counts the panel's columns from its first one on
+        Index first, size, from_end;  // from_end counts the panel's columns from this one's first to the end
         Complex<R> alpha;
         T beta;
     };
@@ -74,7 +75,7 @@ private:
         return is_left_ ? m.transposed().flipped().transposed() : m;
     }
 
-    // Takes the chosen blocks before row `end` that fit, and moves that. Returns how many columns they fill.
+    // Takes as many chosen blocks before row `end` as fit, and moves `end` up. Returns how many columns they fill.
     Index choose_panel(const Choice& choice, Index& end, Index width) {
         Index cols = 0;
         wanted_count_ = 0;
@@ -128,7 +129,7 @@ private:
         else return value.re;
     }
 
-    // Those rows of one vector. They hold A's part of the right-hand side, and `with_b` holds B's.
+    // Solves for those rows of one vector. They hold A's part of the right-hand side, and `with_b` holds B's.
     template <class V>
     void substitute(const Wanted& e, Range rows, const Matrix<T>& x, const Matrix<T>& with_b) const {
         const V alpha = narrowed<V>(e.alpha);

@@ -6,8 +6,8 @@
 namespace hpc::lapack {
 namespace {
 
-// The singular values are eigenvalues of the tridiagonal matrix with a zero diagonal and d and e in turn beside it.
-// Bisection on that is accurate to the last bits. `room` holds 2 n numbers.
+// The singular values are eigenvalues of the Golub-Kahan tridiagonal matrix, which has a zero diagonal and d and e in
+// turn beside it. Bisection on that has high relative accuracy. `room` holds 2 n numbers.
 template <class R>
 void refine(const Bidiagonal<R>& b, R* values, R* room) {
     const Index n = b.n;

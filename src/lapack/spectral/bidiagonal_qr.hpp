@@ -10,11 +10,11 @@ namespace hpc::lapack {
 template <class R>
 inline constexpr R netlib_tolerance = (sizeof(R) == 4 ? R(10) : R(98.70149282610821)) * unit_roundoff<R>;
 
-// When a coupling is negligible. dbdsqr's test gives its count of sweeps, and so its signs. But it looks only at the
-// larger neighbour, which costs the small components of a graded matrix's vectors their digits.
+// The test for a negligible off-diagonal entry. dbdsqr's gives its number of sweeps, and so its signs. But it looks
+// only at the larger neighbour, which costs a graded matrix's small vector components their digits.
 enum class Splitting { as_netlib, strict };
 
-// Of (f, g; 0, h), where g is not 0.
+// dlas2: the smaller singular value of (f, g; 0, h), where g is not 0.
 template <class R>
 R smaller_singular_value(R f, R g, R h) {
     const auto [small, large] = std::minmax({magnitude(f), magnitude(h)});
@@ -92,7 +92,7 @@ void sweep_with_shift(const Chain<R>& chain, Index last, R shift, const Matrix<T
 }
 
 // Estimates the least singular value, within a factor of sqrt(n). It stops, with a negative result, at the first
-// coupling that splits(i, estimate for the rows up to i).
+// off-diagonal entry for which splits(i, the estimate so far) holds.
 template <class R, class Splits>
 R least_value_unless(const Chain<R>& chain, Index last, const Splits& splits) {
     R estimate = magnitude(chain.d[0]);
@@ -140,7 +140,8 @@ bool iterate_bidiagonal(Index n, R* d, R* e, const Matrix<T>& u, const Matrix<T>
         if (smallest < 0) continue;
         if (--sweeps_left < 0) return false;
         swept = block;
-        // A shift makes errors of a rounding unit of the largest value, which the smallest must be able to bear.
+        // A shift makes errors of epsilon times the largest value, so it is used only if the smallest can tolerate
+        // that.
         const bool may_shift = R(n) * netlib_tolerance<Real<T>> * smallest > unit_roundoff<Real<T>> * largest;
         const R shift = may_shift ? smaller_singular_value(chain.d[last - 1], chain.e[last - 1], chain.d[last]) : 0;
         if (shift > square_root(R(unit_roundoff<Real<T>>)) * magnitude(chain.d[0]))

@@ -16,7 +16,7 @@ public:
     Sturm(Index n, Strided<const R> d, const R* e, R largest) : matrix_{n, d, e, normalizer<double>(largest)} {}
 
     Index count_up_to(R bound) const {
-        const QuietAttempt quiet;  // the bound may overflow, to no harm
+        const QuietAttempt quiet;  // a harmless overflow of the bound must raise no flag
         const double bounds[bisection_width] = {std::clamp(bound * matrix_.scale, -outer_bound, outer_bound)};
         Index counts[bisection_width];
         count(bounds, counts);
@@ -26,15 +26,16 @@ public:
     // Finds the eigenvalues with those ranks, to an absolute tolerance or else to the last bit.
     void find(Range ranks, Strided<R> values, R tolerance) const { bisect(ranks, values, tolerance, false); }
 
-    // The same from approximations. One that is right already costs two counts, and stays as it is.
+    // Like find(), but from approximations. One that is already right costs two counts, and is unchanged.
     void refine(Range ranks, Strided<R> values) const { bisect(ranks, values, 0, true); }
 
 private:
     static constexpr double outer_bound = 16;      // of the scaled eigenvalues
-    static constexpr double resolved = 0x1p-1000;  // the counts take anything much smaller for zero
+    static constexpr double resolved = 0x1p-1000;  // the counts treat anything much smaller as zero
     static constexpr Index unit = Index{1} << (std::numeric_limits<double>::digits - std::numeric_limits<R>::digits);
 
-    // Doubles are numbered in order, and it is these places that are halved. So a tiny value takes no more steps.
+    // Bisection halves the range of bit patterns, not the interval, so a tiny eigenvalue takes no more steps than a
+    // large one.
     static Index place_of(double x) { return x < 0 ? -std::bit_cast<Index>(-x) : std::bit_cast<Index>(magnitude(x)); }
     static double at(Index place) { return place < 0 ? -std::bit_cast<double>(-place) : std::bit_cast<double>(place); }
 
@@ -47,7 +48,7 @@ private:
         bool is_open(double tolerance) const {
             return high > low + unit && !confirms_guess() && at(high) - at(low) > tolerance;
         }
-        // Ever further out on both sides of the guess, until the value is enclosed.
+        // Probes at growing distances on both sides of the guess, until the eigenvalue is bracketed.
         Index next_probe() {
             for (; reach > 0 && reach < Index{1} << 57 && (low < guess - reach || high > guess + reach); reach *= 8)
                 for (const Index probe : {guess - reach, guess + reach})
@@ -73,7 +74,7 @@ private:
         });
     }
 
-    // A lane that has found its value takes the next rank, so that slow searches hold up no others.
+    // A lane that has converged takes the next eigenvalue, so that slow searches hold up no others.
     void bisect_alone(Range ranks, Strided<R> values, double tolerance, bool has_guesses) const {
         Search searches[bisection_width];
         Index owners[bisection_width];

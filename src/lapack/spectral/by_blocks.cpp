@@ -19,8 +19,8 @@ Index count_in(const SplitTridiagonal<R>& t, Range rows, R bound) {
     return rows.size() == 1 ? t.d[rows.begin] <= bound : sturm_of(t.d, t.e, rows).count_up_to(bound);
 }
 
-// A bound just below or just above the eigenvalue of that rank. `excess` is how many others it takes in, which tie with
-// it.
+// A bound just below or just above the eigenvalue of that index. `excess` is how many tied eigenvalues it includes
+// besides.
 template <class R>
 R bound_beside(const SplitTridiagonal<R>& t, Index blocks, const R* split_e, Index rank, bool is_above, Index& excess) {
     R value = 0;

@@ -9,8 +9,8 @@ template <class R>
 struct SplitTridiagonal {
     Index n;
     const R *d, *e;
-    Integers block_of;  // each value's, counted from 1
-    Integers ends;      // of the blocks
+    Integers block_of;  // iblock: each value's block, counted from 1
+    Integers ends;      // isplit
 
     // Returns the number of blocks.
     Index split() const;

@@ -6,10 +6,10 @@
 
 namespace hpc::lapack {
 
-// Two or three sweeps find a value, so this many are never needed.
+// A value usually takes two or three sweeps. This bound only guarantees termination.
 inline constexpr Index most_sweeps_per_value = 60;
 
-// A block of either kind of matrix, seen from one of its ends, so that a sweep is written for one direction only.
+// A tridiagonal or bidiagonal block, viewed from either end, so that a sweep is written for one direction only.
 template <class R>
 struct Chain {
     Chain(R* diagonal, R* couplings, Range block, bool reversed)

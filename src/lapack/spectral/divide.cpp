@@ -1,4 +1,5 @@
-// The values. A merge needs only the first and the last row of its halves' vectors, so those are carried along.
+// The values of divide and conquer. A merge needs only the first and the last row of its halves' vectors, so only those
+// are kept.
 #include "src/lapack/spectral/divide.hpp"
 
 #include <bit>
@@ -13,7 +14,7 @@ namespace {
 // Zero rows pad a leaf's vectors, so that rotations run on whole registers.
 constexpr Index leaf_padding = 8;
 
-// Two or three panels should take no more than a copy may, but a product needs some width to be fast.
+// The panels together stay within the limit on copies, unless that would make them too narrow for a fast gemm.
 template <class R>
 Index panel_size(Index n) {
     const Index fitting = crossovers().copied_bytes / (2 * n * Index{sizeof(R)});
@@ -83,7 +84,8 @@ bool Divider<R>::solve(const Node& node) const {
     double above = d_[split];
     double below = e_[singular_ ? split : split - 1];
     if (!singular_) {
-        // The tear takes the same share of both rows' scales, so that a small diagonal entry is not swamped.
+        // The rank-one tear takes the same fraction of both rows' scales, so that a small diagonal entry is not
+        // swamped.
         const double coupling = below;
         constexpr double least = std::numeric_limits<double>::min();
         const double ratio =

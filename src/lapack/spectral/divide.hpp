@@ -9,7 +9,7 @@
 
 namespace hpc::lapack {
 
-// The size that the entries of row i are measured against: the diagonal, if the matrix is definite.
+// The scale of row i, against which its entries count as small: the diagonal, if the matrix is definite.
 template <class R>
 double row_scale(Index n, const R* d, const R* e, Index i) {
     const auto coupling = [&](Index k) { return k >= 0 && k + 1 < n ? double{magnitude(e[k])} : 0; };
@@ -50,7 +50,7 @@ public:
     // Eigenvalues ascend, and singular values descend. `values` may be d.
     [[nodiscard]] bool solve(const R* d, const R* e, R noise, R* values);
 
-    // With V for the vectors of one hand, Q becomes V, Q V or Q V'. It has any steps, one of which is 1.
+    // With V for the left or the right vectors, Q becomes V, Q V or Q V'. It has any steps, one of which is 1.
     enum Action { form, multiply, multiply_by_transpose };
     template <class T>
     void apply(Action action, Hand hand, const Matrix<T>& q) const;
@@ -86,7 +86,7 @@ private:
     }
     bool is_leaf(const Node& node) const { return node.span.size() <= 2 || !is_split_[split_of(node)]; }
 
-    // Both halves, at once if there are threads to spare.
+    // Visits both halves, in parallel if there are threads to spare.
     template <class Visit>
     void visit_halves(const Node& node, const Visit& visit) const {
         constexpr Index cycles_per_square = 16;
@@ -115,7 +115,7 @@ private:
     double noise_ = 0;
     double *d_, *e_, *scales_;
     Matrix<double> end_rows_;
-    Matrix<R> leaves_[2];  // their vectors side by side, by hand
+    Matrix<R> leaves_[2];  // the leaves' right and left vectors, side by side
     Index *block_ends_, *order_;
     bool* is_split_;
     Merge* merges_;  // by split

@@ -15,7 +15,7 @@ Matrix<R> panel_at(R* memory, Index rows, Index cols) {
     return column_major(memory, rows, cols, rows);
 }
 
-// Those entries of the vectors of those roots.
+// Some rows of the secular eigenvectors of some roots, as in dlaed3.
 template <class R>
 Matrix<R> vectors_of(const Merge& merge, Hand hand, Range places, Range roots, R* memory) {
     const Matrix<R> vectors = panel_at(memory, places.size(), roots.size());

@@ -25,8 +25,8 @@ private:
     const R *d_, *e_;
 };
 
-// The LU factorization of T - shift with partial pivoting, in 5 n numbers. A pivot that is lost in
-// the rounding errors of its own row is raised to their size.
+// dlagtf: the LU factorization of T - shift with partial pivoting, in 5 n numbers. A pivot below the rounding errors of
+// its own row is raised to their size.
 template <class R>
 class ShiftedLu {
 public:
@@ -122,7 +122,7 @@ R iterate_inversely(const Normalized<R>& t, const R* values, const Matrix<R>& z,
         for (int step = 1; step <= most_steps && !(residual <= hoped); ++step) {
             lu.solve(x.data);
             set_length();
-            // Once more if the earlier vectors made up most of it, since the rest is then inaccurate.
+            // Orthogonalize again after heavy cancellation, which leaves the remainder inaccurate.
             bool is_independent = false;
             for (int pass = 0; pass < 3 && !is_independent; ++pass) {
                 for (Index earlier = 0; earlier < j; ++earlier)

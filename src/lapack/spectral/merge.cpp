@@ -8,8 +8,8 @@
 namespace hpc::lapack {
 namespace {
 
-// Beside the largest. The slope of the secular function grows with the sixth power of its reciprocal, and must be
-// finite.
+// Relative to the largest pole. The secular function's derivative grows with the sixth power of its reciprocal, and
+// must stay finite.
 constexpr double least_singular_pole = 0x1p-125;
 
 class Merger {
@@ -58,7 +58,7 @@ private:
         z_[middle_] = out_.extra.r;
     }
 
-    // Returns what z is multiplied by. Eigenvalues get its square.
+    // Returns the factor that z is scaled by. Eigenvalues are scaled by its square.
     double normalize() {
         const double largest = largest_of(n_, d_);
         const double factor = normalizer(std::max(singular_ ? largest : square_root(largest), largest_of(n_, z_)));
@@ -74,7 +74,7 @@ private:
 
     double scale_of(Index j) const { return std::max(magnitude(d_[j]), least_scale_); }
 
-    // A pole is a value already if its z is negligible, or can be made so by a rotation with its neighbour.
+    // dlaed2 and dlasd2: a pole is deflated if its z is negligible, or can be made so by a rotation with its neighbour.
     void deflate() {
         const double tolerance = halves_.tolerance;
         std::fill_n(out_.arrays.is_kept, n_, false);
@@ -83,7 +83,8 @@ private:
         std::swap(room_.order[0], room_.order[singular_ ? middle_ : 0]);
         std::sort(room_.order + (singular_ ? 1 : 0), room_.order + n_,
                   [d = d_](Index a, Index b) { return d[a] < d[b]; });
-        // Dropping z_j changes entry (j, k) by z_j z_k, which must be small beside the root of the two scales' product.
+        // Dropping z_j changes entry (j, k) by z_j z_k, which must be small relative to the geometric mean of their
+        // scales.
         double coupling = 0;
         for (Index j = 0; j < n_; ++j) {
             room_.rows[j] = j < middle_                 ? MergeRoom::top
@@ -120,7 +121,7 @@ private:
         out_.arrays.turns[out_.turn_count++] = {j, neighbour, g};
         g.turn_columns(halves_.end_rows, j, neighbour);
         z_[j] = g.r;
-        // Each starts from the value that it ends nearer to, since a small one could be lost in the gap.
+        // Each new pole is computed from the old one nearer to it, since a small one could cancel against the gap.
         if (magnitude(g.s) > magnitude(g.c)) std::swap(d_[j], d_[neighbour]);
         const double moved = magnitude(g.s) > magnitude(g.c) ? -g.c * g.c * gap : g.s * g.s * gap;
         d_[j] -= moved;
@@ -129,7 +130,7 @@ private:
         return true;
     }
 
-    // The work for each root is mostly divisions, in so many passes over the poles.
+    // Runs work on threads. A root costs mostly divisions, in so many passes over the poles.
     template <class Work>
     void for_each_root(Index passes, const Work& work) const {
         in_parallel({0, out_.count}, 1, passes * out_.count * (out_.count + 64), [&](Range some) {
@@ -168,7 +169,7 @@ private:
     void find_norms_and_end_rows() const {
         const Matrix<double>& ends = halves_.end_rows;
         const Merge::Arrays& arrays = out_.arrays;
-        double* const first = room_.poles;  // these two have served their turn
+        double* const first = room_.poles;  // these two arrays are no longer needed, and serve as workspace
         double* const last = room_.weights;
         for (Index place = 0; place < out_.count; ++place) {
             first[place] = ends(0, arrays.sources[place]);

@@ -13,8 +13,8 @@ namespace hpc::lapack {
 // Eigenvectors count as right vectors.
 enum Hand { right_hand, left_hand };
 
-// All that the vectors of one merge follow from, in O(n) numbers. The columns that are not deflated are grouped by the
-// rows that they have: those of the top half, both, or the bottom half's. Products can then leave out the zeros.
+// One merge in O(n) numbers, from which its vectors can be formed. As in dlaed2, the columns that are not deflated are
+// grouped by where they are nonzero: the top half, both, or the bottom. Products can then skip the zeros.
 struct Merge {
     struct Deflation {
         Index kept, deflated;
@@ -33,8 +33,8 @@ struct Merge {
 
     Arrays arrays;
     bool singular;
-    Index count, turn_count;         // of the roots, and of the rotations that deflate
-    Index both_begin, bottom_begin;  // among the poles
+    Index count, turn_count;         // numbers of roots, and of deflating rotations
+    Index both_begin, bottom_begin;  // where those two groups start among the poles
     Index zero_pole;                 // the place of the pole that a bidiagonal's middle row gives
     Givens<double> extra;            // moves the z of a bidiagonal's extra column into the middle one
 
@@ -44,7 +44,7 @@ struct Merge {
     template <class R>
     void vector_entries(Hand hand, Index i, Range places, R* entries) const;
 
-    // The roots take the first columns, so deflated ones there move to the places that kept ones have left.
+    // The roots take the first columns, so deflated columns there move to the places that became free.
     template <class Move>
     void move_deflated(const Move& move) const {
         for (Index from = 0, to = count; from < count; ++from) {
@@ -75,7 +75,7 @@ struct Halves {
     double* d;
     Matrix<double> end_rows;  // the first and the last row of the right vectors, with any extra column
     double above, below;
-    double least_scale;  // no value is known more accurately than a rounding unit of this
+    double least_scale;  // no value is known more accurately than epsilon times this
     double tolerance;
     bool needs_vectors;
 };

@@ -1,8 +1,8 @@
 // Eigenvalues of a real tridiagonal matrix and singular values of a real bidiagonal one, with diagonal d and
-// off-diagonal e. The entries must be finite, and e is destroyed. Each solver works without memory too, slowly.
+// off-diagonal e. The entries must be finite, and e is destroyed. Each solver also works without workspace, slowly.
 //
-// `noise` is the size of the entries whose rounding errors a reduction has already spread over every row, so that
-// smaller errors are not worth avoiding. At 0, each value is found as accurately as the entries determine it.
+// `noise` says that a reduction has already put errors of epsilon times `noise` in every row, so that smaller errors
+// are not worth avoiding. At 0, each value is found as accurately as the entries determine it.
 #pragma once
 
 #include "src/lapack/dense.hpp"
@@ -29,7 +29,7 @@ struct Tridiagonal {
     [[nodiscard]] bool solve_some(Range ranks, R* values, const Matrix<R>& z, R* room) const;
 };
 
-// Ascending, in d. Returns whether it converged.
+// All eigenvalues, ascending, in d. Returns whether it converged.
 template <class T>
 [[nodiscard]] bool solve(const Tridiagonal<Real<T>>& t, const Vectors<T>& z);
 
@@ -39,17 +39,17 @@ struct Bidiagonal {
     R *d, *e;
     R noise = 0;
     bool lower = false;
-    // dbdsqr's promise, which holds over any range of values: the error of a vector is small beside its relative gap.
+    // dbdsqr's guarantee, over any range of values: the error of a vector is small relative to its relative gap.
     bool resolves_every_gap = false;
-    // Then the small components of the vectors matter more than Netlib's signs do.
+    // If so, accurate small components of the vectors matter more than matching Netlib's signs.
     bool is_graded = false;
 };
 
-// Descending, in d. B = U diag(d) V'.
+// All singular values, descending, in d. B = U diag(d) V'.
 template <class T>
 [[nodiscard]] bool solve(const Bidiagonal<Real<T>>& b, const Vectors<T>& u, const Vectors<T>& v);
 
-// C = the pseudoinverse of B, cut off after `rank` of its singular values, times C. Nothing if there is no memory.
+// dlalsd: multiplies C by the pseudoinverse of B, truncated to `rank` singular values. Empty if there is no memory.
 template <class T>
 std::optional<bool> multiply_by_pseudoinverse(const Bidiagonal<Real<T>>& b, const Real<T>* values, Index rank,
                                               const Matrix<T>& c);
@@ -59,7 +59,7 @@ R largest_in_chain(Index n, const R* d, const R* e) {
     return larger(largest_of(n, d), largest_of(max(n - 1, 0), e));
 }
 
-// If an entry is not finite, the values become NaN.
+// Returns whether all entries are finite, and otherwise sets the values to NaN.
 template <class R>
 bool is_finite_or_spoiled(Index n, R* d, const R* e) {
     if (std::isfinite(largest_in_chain(n, d, e))) return true;
@@ -83,8 +83,8 @@ void unscale(Index n, R* values, R factor) {
     for (Index i = 0; i < n && factor != 1; ++i) values[i] /= factor;
 }
 
-// Where the independent block of a tridiagonal matrix that starts at `first` ends. A coupling is judged beside its own
-// two neighbours, so that blocks in different units do not disturb each other.
+// The end of the unreduced block that starts at `first`. An off-diagonal entry is compared with its own two neighbours,
+// so that blocks of different scales do not disturb each other.
 template <class Precision, class R>
 Index end_of_block(Index n, const R* d, const R* e, Index first) {
     constexpr R unit = unit_roundoff<Precision>;
@@ -98,7 +98,7 @@ Index end_of_block(Index n, const R* d, const R* e, Index first) {
     return first + 1;
 }
 
-// A real matrix in the first half of each column of another, which widen() then turns it into.
+// A real matrix stored in the first half of each column of a complex one, until widen() converts it in place.
 template <class T>
 Matrix<Real<T>> real_part_room(const Matrix<T>& z) {
     return column_major(as_reals(z.data), z.rows, z.cols, z.col_step * parts<T>);

@@ -18,7 +18,7 @@ double quadratic_root(double a, double b, double c, bool beyond) {
     return denominator != 0 ? (cancels ? a - root : 2 * b) / denominator : NAN;
 }
 
-// Halves the bits rather than the length, so that a root next to the pole is reached too.
+// Bisects the exponent rather than the length, so that a root very near the pole is reached too.
 double between(double low, double high) {
     const auto bits = [](double x) { return std::bit_cast<std::uint64_t>(magnitude(x)); };
     const double near = std::fmax(std::fmin(magnitude(low), magnitude(high)), 0x1p-60 * (high - low));
@@ -75,7 +75,7 @@ Root Secular::root(Index i) const {
         (value < 0 ? low : high) = root.shift;
         if (high - low <= 2 * unit * magnitude(root.shift)) break;
 
-        // Either the nearer pole keeps its true weight, or each takes the slope of its side. Slow progress swaps them.
+        // dlaed4's fixed-weight and middle-way interpolations. Slow progress switches between them.
         if (step > 0 && !is_last && (value < 0) == (previous < 0) && magnitude(value) > magnitude(previous) / 10)
             keeps_weight = !keeps_weight;
         const double to_first = first - root.shift;

@@ -8,9 +8,9 @@
 
 namespace hpc::lapack {
 
-// For the `count` components before the largest, along the chain. The pivots of T - value from the far end give the
-// ratio of each to the next. A component changes only by a few rounding units of 1, so the vectors stay orthogonal even
-// in a cluster, where the recurrence may fail.
+// Recomputes the `count` components before the largest. The pivots of T - value, from the far end, give the ratio of
+// each to the next. A change beyond a few epsilon is refused, so the vectors stay orthogonal even in a cluster, where
+// the recurrence may fail.
 template <class R>
 void recompute_tail(const Chain<R>& chain, Index count, R value, R* vector, double* ratios) {
     constexpr R small = R(0x1p-7);
@@ -36,7 +36,7 @@ void recompute_tails(const Tridiagonal<R>& t, const R* values, const Matrix<R>& 
         double* ratios = nullptr;
         const Scratch scratch([&](Arena& arena) { ratios = arena.array<double>(t.n); });
         if (scratch.failed()) return;
-        const QuietAttempt quiet;  // a pivot may be zero, and what follows from it is then refused
+        const QuietAttempt quiet;  // a zero pivot is harmless: its results are refused
         for (Index j = cols.begin; j < cols.end; ++j) {
             const Index twist = kernels<R>().vectors.largest(t.n, &z(0, j));
             recompute_tail(Chain<R>(t.d, t.e, {0, t.n}, false), twist, values[j], &z(0, j), ratios);

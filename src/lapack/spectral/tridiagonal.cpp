@@ -20,7 +20,7 @@ Tridiagonal<R> copy_into(R* room, const Tridiagonal<R>& t) {
     return {t.n, room, room + t.n, t.noise};
 }
 
-// An error that is small beside the norm is small beside the large values too, so only the others need bisection.
+// Refines by bisection. Values near the norm already have a small relative error, so they are left out.
 template <class R>
 void refine(const Tridiagonal<R>& t, Range ranks, R* values) {
     const R large = largest_in_chain(t.n, t.d, t.e) / 4;
@@ -84,7 +84,7 @@ bool find_each(const Tridiagonal<R>& t, Range ranks, R* values, const Matrix<R>&
     }
     if (z.rows == 0) return true;
     const R residual = iterate_inversely<R>({t.n, t.d, t.e, t.noise}, values, z, room);
-    // In a large cluster the residuals may be some times larger than was hoped.
+    // In a large cluster, somewhat larger residuals are accepted.
     return residual <= hoped_residual<R>(t.n) || pick_from_all(t, ranks, values, z, room) ||
            residual <= 20 * R(t.n) * epsilon<R>;
 }
@@ -123,7 +123,7 @@ bool Tridiagonal<R>::solve_some(Range ranks, R* values, const Matrix<R>& z, R* r
         std::copy_n(all.d, n, values);
         return solved;
     }
-    // Beyond this share, finding all costs less than finding each.
+    // For more than a tenth of the values, divide and conquer on all is cheaper than bisection and inverse iteration.
     constexpr Index one_in = 10;
     const bool solved = (ranks.size() * one_in > n && pick_from_all(*this, ranks, values, z, room)) ||
                         find_each(*this, ranks, values, z, room);

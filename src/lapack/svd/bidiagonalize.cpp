@@ -8,7 +8,8 @@
 namespace hpc::lapack {
 namespace {
 
-// `row` is what the reflector for the columns from `first` on is to reduce. Returns the place in it of the new pivot.
+// Column pivoting for the right reflector that reduces `row`, from column `first` on. Returns the new pivot's index in
+// the row.
 template <class T>
 Index exchange_pivot_column(const BidiagonalForm<T>& form, Index first, Strided<const T> row) {
     constexpr Real<T> harmless_ratio = 64;
@@ -19,7 +20,7 @@ Index exchange_pivot_column(const BidiagonalForm<T>& form, Index first, Strided<
     return best;
 }
 
-// With any steps, and no memory.
+// dgebd2, for any steps. It needs no workspace.
 template <class T>
 void bidiagonalize_one_by_one(const BidiagonalForm<T>& form, Index first = 0) {
     const Matrix<T>& a = form.a;
@@ -114,7 +115,8 @@ private:
         level1::copy<T>(cols, row, right.column(done + 1));
         conjugate(cols, row);
         const Strided<T> x = left.column(done + 1).from(1);
-        // A times the row, less beta times its first column, is A times the reflector. A tiny row's products underflow.
+        // A times the reflector follows from A times the unscaled row, less beta times A's first column. That fails for
+        // a tiny row, whose products underflow.
         constexpr R least_length = sizeof(R) == 4 ? R(0x1p-40) : R(0x1p-400);
         if (fuses && !(right_tau == T(0)) && magnitude(beta) > least_length) {
             axpy(rows - 1, -beta, rest.column(0).from(1), sums_.column(0));
@@ -126,8 +128,8 @@ private:
         multiply_vector(-1, left.left_of(done + 1).below(1), small, 1, x);
     }
 
-    // Adds transpose(A) weights to y, takes y off the row, and sums A times the row's conjugate, for a few columns at a
-    // time while they are near.
+    // Both products of dlabrd in one pass, a few columns at a time while they are in the cache: y += transpose(A)
+    // weights, the row is updated by y, and A times the row's conjugate is summed.
     void multiply_twice(const Matrix<T>& a, T* y) const {
         constexpr Index near_bytes = 64 << 10;
         constexpr Index most_cols = 64;
@@ -167,7 +169,7 @@ private:
     Scratch scratch_;
 };
 
-// For at least as many rows as columns, with either contiguous.
+// dgebrd for at least as many rows as columns, in either storage order.
 template <class T>
 void bidiagonalize(const BidiagonalForm<T>& form) {
     if (!Bidiagonalizer<T>::is_worth_panels(form.a)) return bidiagonalize_one_by_one(form);

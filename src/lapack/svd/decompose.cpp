@@ -1,5 +1,5 @@
-// A reduction to bidiagonal form, that problem, and the way back. A very tall matrix is first reduced to a triangle
-// (Chan, 1982). A wide matrix is the transpose of a tall one.
+// Bidiagonal reduction, the bidiagonal SVD, and the back-transformation. A very tall matrix is first reduced to a
+// triangle (Chan, 1982). A wide matrix is the transpose of a tall one.
 #include "src/lapack/svd/svd.hpp"
 
 namespace hpc::lapack {
@@ -18,7 +18,7 @@ bool replaces_a(const Svd<T>& svd, const Matrix<T>& vectors) {
     return !vectors.empty() && vectors.data == svd.a.data;
 }
 
-// A small matrix has LAPACK's own crossover, since QR changes the signs.
+// Whether to start with QR. A small matrix keeps LAPACK's own crossover, since QR changes the vectors' signs.
 template <class T>
 bool is_very_tall(const Svd<T>& svd) {
     const Index m = svd.a.rows;
@@ -29,8 +29,8 @@ bool is_very_tall(const Svd<T>& svd) {
     return m >= (is_complex<T> ? 17 * n / 9 : 11 * n / 6);
 }
 
-// B's own vectors are formed in U and W, and then multiplied by the reflectors. If those are in the way, Q and P' are
-// formed first instead, which takes more operations.
+// The bidiagonal's vectors are formed in U and W, and transformed back, as in dgesdd. If they would overwrite the
+// reflectors, Q and P' are formed first, as in dgesvd, which takes more operations.
 template <class T>
 bool decompose_directly(const Svd<T>& svd, Origin origin, Real<T> noise, const Exchanges& pivots = {}) {
     if (origin == Origin::triangle_of_transposed) return decompose_directly(svd.transposed(), Origin::as_given, noise);
@@ -75,7 +75,7 @@ bool decompose_directly(const Svd<T>& svd, Origin origin, Real<T> noise, const E
     return solved;
 }
 
-// decompose_square(svd) takes the triangle. Nothing if there is no memory.
+// QR first, and then decompose_square(svd) on R. Empty if there is no memory.
 template <class T, class DecomposeSquare>
 std::optional<bool> decompose_by_qr(const Svd<T>& svd, const DecomposeSquare& decompose_square) {
     const Matrix<T>& a = svd.a;
@@ -117,7 +117,7 @@ std::optional<bool> decompose_by_qr(const Svd<T>& svd, const DecomposeSquare& de
 template <class T>
 bool decompose_sorted(const Svd<T>& svd, Origin origin, Real<T> largest);
 
-// With noise there is nothing to gain from sorting the triangle.
+// Once a reduction has spread its rounding errors (noise > 0), sorting R gains nothing.
 template <class T>
 bool decompose_in_given_order(const Svd<T>& svd, Origin origin, Real<T> noise, const Exchanges& pivots = {}) {
     if (!is_very_tall(svd)) return decompose_directly(svd, origin, noise, pivots);
@@ -129,8 +129,8 @@ bool decompose_in_given_order(const Svd<T>& svd, Origin origin, Real<T> noise, c
     return solved ? *solved : decompose_directly(svd, origin, noise);
 }
 
-// The care that a graded matrix gets changes the signs of its vectors, so for a small matrix they are taken from a
-// second decomposition, of a copy in the given order.
+// Sorting a graded matrix changes the signs of its vectors. So for a small matrix the signs are taken from a second
+// decomposition, of an unsorted copy.
 template <class T>
 bool decompose_sorted(const Svd<T>& svd, Origin origin, Real<T> largest) {
     const Index n = svd.a.cols;

@@ -33,8 +33,8 @@ private:
     R b_factor_ = 1;
 };
 
-// Incremental condition estimation (Bischof, 1990): x is a unit vector for which x' R is as long, or as short, as one
-// rotation for each new column can make it.
+// Incremental condition estimation (Bischof, 1990), as in dlaic1: one rotation for each new column keeps unit vectors x
+// that make x' R as long and as short as it can.
 template <class T>
 Index estimate_rank(const Matrix<T>& r, Real<T> cutoff, T* room) {
     using R = Real<T>;

@@ -1,5 +1,5 @@
-// dgelsd. It works on the tall one of A and its transpose, M. If that is the transpose, the rows of M belong to the
-// unknowns and its columns to the equations.
+// dgelsd. It works on M, which is whichever of A and its transpose is tall. In the transposed case the rows of M belong
+// to the unknowns, and its columns to the equations.
 #include "src/lapack/svd/svd.hpp"
 
 namespace hpc::lapack {
@@ -35,7 +35,7 @@ public:
     }
 
 private:
-    // A wide problem needs Q at the end, and so a copy of the triangle. Nothing if there is no memory.
+    // A wide problem needs Q at the end, so R is copied. Empty if there is no memory.
     std::optional<bool> solve_by_qr(const Matrix<T>& m) const {
         Matrix<T> r;
         Matrix<T> triangles;
@@ -74,7 +74,7 @@ private:
         rank_ = std::partition_point(values_, values_ + n_, [=](R value) { return value > bound; }) - values_;
     }
 
-    // Nothing, with d and e as they were, if there is no memory.
+    // Empty, with d and e unchanged, if there is no memory.
     std::optional<bool> solve_bidiagonal() const {
         R* kept = nullptr;
         const Scratch scratch([&](Arena& arena) { kept = arena.array<R>(2 * n_); });

@@ -22,22 +22,21 @@ struct BidiagonalForm {
     Matrix<T> a;
     Real<T>*d, *e;
     T *left_tau, *right_tau;
-    // If these have room, the reduction exchanges two columns where a reflector's pivot would be far smaller than
-    // another entry of its row. That reflector would smear the pivot's column over the others, which may be in smaller
-    // units.
+    // If this has room, the reduction exchanges two columns where a right reflector's pivot would be far smaller than
+    // another entry of its row. Otherwise that reflector would mix the pivot's column into others of a smaller scale.
     Exchanges pivots = {};
 
     // dgebrd, for any shape. A wide matrix gives a lower bidiagonal one, by way of its transpose.
     void reduce() const;
-    // For a tall matrix. Only d and e are of use afterwards.
+    // The reduction of a tall matrix for singular values alone. Only d and e are defined afterwards.
     void reduce_for_values() const;
 
     Matrix<T> right_reflectors() const { return a.block({0, a.cols - 1}, {1, a.cols}); }
     Orthogonal<T> q() const { return Orthogonal<T>::in_columns(a, left_tau); }
-    // Without its first row and column, in which it is the identity.
+    // P without its first row and column, in which it is the identity.
     Orthogonal<T> p() const { return Orthogonal<T>::in_rows(right_reflectors(), right_tau).adjoint(); }
 
-    // Turn a copy of the reflectors into Q, or into P'. One that replaces A must come last.
+    // dorgbr: turn a copy of the reflectors into Q, or into P'. One that overwrites A must come last.
     void generate_q(const Matrix<T>& u) const {
         if (u.data != a.data) copy(a, u.left_of(a.cols), lower_triangle);
         Orthogonal<T>::generate(u, a.cols, left_tau);
@@ -53,7 +52,7 @@ enum class Outcome { solved, has_nan, has_infinity, did_not_converge };
 // A = U diag(values) W. U and W have no rows if they are not wanted, and one of them may be a part of A itself.
 template <class T>
 struct Svd {
-    // Their small results differ in sign, and gesvd promises more of its vectors.
+    // For small matrices the two drivers give different signs, and gesvd guarantees more accurate vectors.
     enum Driver { gesvd, gesdd };
 
     Matrix<T> a;

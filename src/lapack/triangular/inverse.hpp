@@ -1,4 +1,4 @@
-// The inverse of a triangle, in place.
+// dtrtri: the inverse of a triangle, in place.
 #pragma once
 
 #include "src/lapack/policy.hpp"
@@ -20,7 +20,7 @@ Failure solve_if_regular(const Triangular<T>& a, Matrix<T> b) {
     return failure;
 }
 
-// Column by column, from the end at which the triangle is narrowest. Reversed steps turn a lower triangle into this.
+// dtrti2 for an upper triangle. A lower one is passed as its reversed view.
 template <class T>
 void invert_small_upper(Matrix<T> a, bool unit) {
     for (Index j = 0; j < a.cols; ++j) {
