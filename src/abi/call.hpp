@@ -16,7 +16,7 @@ struct Call {
     profile::Routine routine;
     Interface interface;
     int integer_bits;
-    const char* arguments;  // their names in order, with spaces between: a check names one, and so finds its position
+    const char* arguments;  // their names in order, separated by spaces, from which a check finds a position
 };
 
 template <class Body, class... Values>
@@ -65,7 +65,7 @@ public:
     [[gnu::always_inline]] bool at_least(const char* argument, Index value, Index least) const {
         return unless(value >= least, argument, "is %ld, but must be at least %ld", value, least);
     }
-    // A query is no mistake of the caller's, so no handler hears of it.
+    // A workspace query whose answer overflows the integer is no fault of the caller's, so xerbla is not called.
     bool too_large(bool is_so, const char* length) const {
         if (!is_so) return false;
         *info_ = -position_of(call_, length);
@@ -84,7 +84,7 @@ public:
     [[gnu::always_inline]] bool increment(const char* argument, Index value) const {
         return unless(value != 0, argument, "must not be 0");
     }
-    // For a rows x cols matrix. An empty one may have 0, which OpenBLAS takes.
+    // The leading dimension of a rows x cols matrix. An empty one may have 0, which OpenBLAS accepts.
     [[gnu::always_inline]] bool leading(const char* argument, Index value, Index rows, Index cols,
                                         bool rows_contiguous = false) const {
         return leading_at_least(argument, value, max(1, rows_contiguous ? cols : rows), rows == 0 || cols == 0);

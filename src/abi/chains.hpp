@@ -64,7 +64,7 @@ void stevd(const Call& call, Letter jobz, Index n, T* d, T* e, T* z, Index ldz, 
     else Works<T, Int>{work, lwork, nullptr, 0, iwork, liwork}.run(bad, sizes, sizes, compute);
 }
 
-// The end of stevr and stemr.
+// The solver behind stevr and stemr, after their checks.
 template <class T, class Int>
 int solve_some(const lapack::Tridiagonal<Real<T>>& t, const lapack::Selection<Real<T>>& selection, Int* m, Real<T>* w,
                const Matrix<T>& z, Real<T>* work) {

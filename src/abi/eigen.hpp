@@ -9,10 +9,10 @@
 
 namespace hpc::abi {
 
-// For input that is not finite. LAPACK solves orders 1 and 2 by formulas, and gives their NaN with no failure.
+// `info` after input that is not finite. LAPACK solves orders 1 and 2 by formulas, and returns their NaN with info = 0.
 inline int eigen_info(bool solved, Index n) { return solved || n <= 2 ? 0 : 1; }
 
-// The drivers for one matrix are those for a pencil, with no B.
+// A symmetric-definite pencil. The standard drivers use it too, with no B.
 template <class T>
 struct Problem {
     Index itype;

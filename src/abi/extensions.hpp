@@ -92,7 +92,7 @@ void gemm_batch_strided(const Call& call, Layout layout, Trans transa, Trans tra
     if (bad.option("layout", layout) || shape.is_bad(bad) || bad.size("stridea", stridea) ||
         bad.size("strideb", strideb) || bad.size("stridec", stridec) || bad.size("group_size", group_size))
         return;
-    // Members that all write one C must take turns.
+    // Members that all write the same C must run one after another.
     const Index cycles = stridec > 0 ? level3::cycles_of_members<T>(group_size, m, n, k) : 0;
     level3::for_members(group_size, cycles, [=](Range some) {
         for (Index i = some.begin; i < some.end; ++i)

@@ -1,4 +1,4 @@
-// RQ, QR with its blocks' triangles, and least squares that keep their factorization.
+// RQ, QR in compact WY form (geqrt), and the least-squares drivers gelsy and gelss.
 #pragma once
 
 #include "src/abi/orthogonal.hpp"
@@ -49,7 +49,7 @@ void ormrq(const Call& call, Side side, Trans trans, Index m, Index n, Index k, 
     multiply_by(bad, q, 0, side, trans, matrix_of(c, m, n, ldc), work, lwork);
 }
 
-// The factorization chooses its own blocks, and the caller's triangles are formed afterwards.
+// The factorization chooses its own block size, and the caller's T factors are formed afterwards.
 template <class T, class Int>
 void geqrt(const Call& call, Index m, Index n, Index nb, T* a, Index lda, T* t, Index ldt, T* work, Int* info) {
     const Checks bad(call, info);

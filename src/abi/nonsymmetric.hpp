@@ -98,7 +98,7 @@ void geesx(const Call& call, Letter jobvs, Letter sort, const void* select, Lett
         const int trouble = sort_schur_form<T>(select, {problem.a, problem.b, problem.left, problem.right},
                                                problem.spectrum, bwork, sdim);
         *info = trouble != 0 ? Int(n + trouble) : 0;
-        // Only now is it known how much room the condition numbers take.
+        // The workspace for the condition numbers depends on sdim, so it can be checked only now.
         const Index m = *sdim;
         if (bad.at_least("lwork", lwork, sense.is('n') ? 0 : (sense.is('e') ? 1 : 2) * m * (n - m))) return;
         const lapack::SchurForm<T> form{problem.a};

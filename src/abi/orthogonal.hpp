@@ -1,4 +1,4 @@
-// The end of every routine that multiplies by reflectors.
+// What ormqr and its relatives share after their own checks: the workspace query and the product.
 #pragma once
 
 #include "src/abi/work.hpp"

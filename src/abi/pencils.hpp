@@ -56,7 +56,7 @@ void gges(const Call& call, Letter jobvsl, Letter jobvsr, Letter sort, const voi
     });
 }
 
-// The pencil of dgghrd and dhgeqz, with Q and Z started as asked.
+// The pencil of dgghrd and dhgeqz, with Q and Z initialized as compq and compz ask.
 template <class T>
 lapack::Pencil<T> started_pencil(Letter compq, Letter compz, const Matrix<T>& a, const Matrix<T>& b, T* q, Index ldq,
                                  T* z, Index ldz) {

@@ -12,13 +12,13 @@ bool is_bad_span(const Checks<Int>& bad, Index n, Index ilo, Index ihi) {
     return bad.size("n", n) || bad.within("ilo", ilo, 1, max(n, 1)) || bad.within("ihi", ihi, min(ilo, n), n);
 }
 
-// `select` of dtrevc and its kin, where `howmny` is S.
+// The eigenvalues that `select` chooses in dtrevc and its relatives: all, unless `howmny` is S.
 template <class Int>
 lapack::Choice choice_of(Letter howmny, const Int* select) {
     return howmny.is('s') ? lapack::Choice{select} : lapack::Choice{};
 }
 
-// Asks a driver's `select` about one eigenvalue. Nothing may be held meanwhile, because it may never return.
+// Calls a driver's `select` function on one eigenvalue. No resource may be held meanwhile, since it may never return.
 template <class T>
 bool is_selected(const void* select, const lapack::Spectrum<T>& spectrum, Index i) {
     const void* arguments[3] = {spectrum.alpha + i};
@@ -52,7 +52,7 @@ int sort_schur_form(const void* select, const lapack::Pencil<T>& form, const lap
     return 0;
 }
 
-// dtrexc and dtgexc. The real ones leave the rows that the block really came from and went to.
+// dtrexc and dtgexc. The real routines return in ifst and ilst the rows that the block really came from and went to.
 template <class T, class Int>
 bool move_one_block(const lapack::Pencil<T>& form, Int* ifst, Int* ilst) {
     if (form.order() <= 1) return true;
@@ -66,7 +66,7 @@ bool move_one_block(const lapack::Pencil<T>& form, Int* ifst, Int* ilst) {
     return moved;
 }
 
-// The end of dtrevc and dtgevc.
+// The solver behind dtrevc and dtgevc, after their checks.
 template <class T>
 void find_vectors(const lapack::SchurForm<T>& form, Letter side, Letter howmny, const lapack::Choice& choice,
                   View<T> vl, View<T> vr, T* work) {

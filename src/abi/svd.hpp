@@ -66,7 +66,8 @@ void gesvd(const Call& call, Letter jobu, Letter jobvt, Index m, Index n, T* a, 
     gesvd<T>(call, jobu, jobvt, m, n, a, lda, s, u, ldu, vt, ldvt, work, lwork, nullptr, info);
 }
 
-// For a square matrix, real sizes are those that Netlib's answers. The documented ones would pass 32 bits sooner.
+// For a square real matrix these are the sizes that Netlib's query gives. The documented ones would overflow 32 bits
+// sooner.
 template <class T>
 double gesdd_work(Letter jobz, double low, double high) {
     const double square = low * low;
@@ -143,7 +144,8 @@ void gebrd(const Call& call, Index m, Index n, T* a, Index lda, Real<T>* d, Real
     });
 }
 
-// Whether the reflectors of Q, or of P, start one place beyond the diagonal. The matrix was order x k, or k x order.
+// Whether the reflectors of Q, or of P, start one place off the diagonal, as in dorgbr. The matrix was order x k, or k
+// x order.
 inline bool is_shifted(Letter vect, Index order, Index k) { return vect.is('q') ? order < k : order <= k; }
 
 template <class T, class Int>

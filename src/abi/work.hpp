@@ -1,5 +1,5 @@
-// The checks that LAPACK's routines share, and their work arrays, whose sizes can be asked for. The routines take their
-// real room from the workspace, and need the caller's only when there is no memory.
+// The checks that LAPACK's routines share, and their workspace queries. The routines take their scratch memory from the
+// library's own workspace, and use the caller's only if allocation fails.
 #pragma once
 
 #include <cmath>
@@ -11,15 +11,16 @@
 
 namespace hpc::abi {
 
-// One array. Sizes are doubles, which cannot wrap.
+// One work array. Sizes are doubles, which cannot overflow.
 struct Work {
     const char* length_name;
     Index length;
-    double least;    // that is accepted
+    double least;    // the smallest length that is accepted
     double offered;  // in answer to a query: about what LAPACK asks for
 };
 
-// LAPACK's blocked routines offer this much for each column, and programs count on it for their next call too.
+// LAPACK's blocked routines ask for a block size times the columns. Programs reuse that answer for their next call, so
+// it is kept.
 inline Work blocked_work(Index length, Index least, Index columns) {
     constexpr double usual_block = 32;
     return {"lwork", length, double(least), std::fmax(std::fmin(usual_block * double(columns), 0x1p30), double(least))};
@@ -29,7 +30,7 @@ inline Work exact_work(const char* length_name, Index length, double least) {
     return {length_name, length, least, least};
 }
 
-// A size in a float is rounded up.
+// In single precision a workspace query rounds `lwork` up, never down.
 template <class T>
 void put_size(T* work, double size) {
     size = std::fmax(size, 1);
@@ -41,13 +42,14 @@ void put_size(T* work, double size) {
     }
 }
 
-// Checks the lengths. Unless one is bad or the call is a query, runs compute(). Then tell() must put the sizes.
+// Checks the lengths, and runs compute() unless one is bad or the call is a query. tell() then stores the optimal
+// sizes.
 template <class Int, class Compute, class Tell>
 void with_work(const Checks<Int>& bad, std::initializer_list<Work> arrays, const Compute& compute, const Tell& tell) {
     bool is_query = false;
     for (const Work& array : arrays) is_query = is_query || array.length == -1;
     for (const Work& array : arrays) {
-        // Rounding up to a float must not pass the limit either.
+        // The size must still fit the integer after rounding up to a float.
         constexpr double limit = double(std::numeric_limits<Int>::max()) * (1 - 0x1p-23);
         if (is_query
                 ? bad.too_large(array.offered >= limit, array.length_name)
@@ -86,7 +88,7 @@ bool is_bad_square(const Checks<Int>& bad, const char* ld_name, Index ld, Index 
     return bad.leading(ld_name, ld, wanted ? n : min(n, 1), n);
 }
 
-// Band storage of one triangle is a plain view whose columns are one element less apart.
+// LAPACK's band storage of one triangle is a full matrix with leading dimension ldab - 1.
 template <class T>
 Matrix<T> half_band_of(T* ab, Uplo uplo, Index n, Index kd, Index ldab) {
     return matrix_of(uplo == Uplo::lower ? ab : ab + kd, n, n, ldab - 1);

@@ -24,7 +24,7 @@ struct Matrix {
     Matrix() = default;
     HPC_INLINE Matrix(View<T> view, Index m, Index n)
         : data(view.data), row_step(view.row_step), col_step(view.col_step), rows(m), cols(n) {}
-    // Field by field, and so passed by address. A copy in wider pieces would wait for the stores that made the
+    // Copies field by field. The default copy uses wide loads, which stall on the scalar stores that built the
     // original.
     HPC_INLINE Matrix(const Matrix& other) : Matrix(other, other.rows, other.cols) {}
     HPC_INLINE Matrix& operator=(const Matrix& other) = default;

@@ -8,7 +8,7 @@ namespace hpc {
 
 template <class R>
 class PairedComplex {
-    // Floats are held twice, so that no idle lane raises a flag of its own.
+    // A complex float fills the register twice, so that no idle lane raises a flag.
     static constexpr bool twice = sizeof(R) == 4;
     using V [[gnu::vector_size(16)]] = R;
     using Doubles [[gnu::vector_size(16)]] = double;
@@ -33,7 +33,7 @@ public:
     HPC_INLINE friend PairedComplex operator+(PairedComplex a, PairedComplex b) { return {a.parts_ + b.parts_}; }
     HPC_INLINE friend PairedComplex operator-(PairedComplex a, PairedComplex b) { return {a.parts_ - b.parts_}; }
     HPC_INLINE friend PairedComplex operator*(R a, PairedComplex b) { return {a * b.parts_}; }
-    // The factor that a loop keeps belongs on the left, where it is spread once.
+    // Put a loop-invariant factor on the left, where its shuffles are hoisted.
     HPC_INLINE friend PairedComplex operator*(PairedComplex a, PairedComplex b) {
         return {a.template pick<0, 0>() * b.parts_ +
                 negated(a.template pick<1, 1>(), true, false) * b.template pick<1, 0>()};
@@ -67,7 +67,7 @@ HPC_INLINE auto paired(T x) {
     else return x;
 }
 
-// The same in one load, for an element of an array. That would stall on a value whose parts had only just been stored.
+// paired() of an array element, in one load. It would stall on a value whose two parts have only just been stored.
 template <class T>
 HPC_INLINE auto get(const T& place) {
     if constexpr (is_complex<T>) return PairedComplex<Real<T>>::at(place);

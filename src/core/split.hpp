@@ -35,7 +35,7 @@ inline Range share(Range range, Index index, Index count, Index unit) {
     return {edge(index), edge(index + 1)};
 }
 
-// The same for columns, so that each part holds an equal share of a triangle's or a trapezoid's elements in those rows.
+// Like share(), for columns: each part holds an equal share of the triangle's or trapezoid's elements in those rows.
 inline Range share_of_band(Range cols, Band band, Range rows, Index index, Index count, Index unit) {
     const auto height = [&](Index j) { return double(max(band.rows_of({j, j + 1}).within(rows).size(), 0)); };
     const double left = height(cols.begin);
@@ -61,8 +61,8 @@ inline Range share_of_band(Range cols, Band band, Range rows, Index index, Index
     return {edge(index), edge(index + 1)};
 }
 
-// The height of the next tile. A tile of one vector has too few sums to keep the pipes full, so the one before it
-// gives up a vector.
+// The height of the next tile. A tile of one vector has too few accumulators to hide the FMA latency, so the tile
+// before it gives up a vector.
 inline Index next_height(Index rows_left, Index tallest, Index lanes) {
     if (rows_left <= tallest) return rows_left;
     return rows_left <= tallest + lanes && tallest > 2 * lanes ? tallest - lanes : tallest;
@@ -73,7 +73,7 @@ inline Index next_width(Index cols_left, Index widest) {
     return cols_left <= widest ? cols_left : min(widest, (cols_left + 1) / 2);
 }
 
-// How many tiles from here on have the width that next_width gives, at least.
+// A lower bound on how many tiles from here on have the width that next_width gives.
 inline Index alike_tiles(Index cols_left, Index widest) {
     if (cols_left < 2 * widest) return 1;
     const Index count = std::uint32_t(min(cols_left, 1 << 30)) / std::uint32_t(widest);

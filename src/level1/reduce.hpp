@@ -1,4 +1,4 @@
-// Level 1 routines that make one number of a vector. All need n > 0.
+// The reductions of level 1: dot, nrm2, asum and iamax. All need n > 0.
 #pragma once
 
 #include <bit>
@@ -51,8 +51,8 @@ template <Index Bytes, class T, class Contiguous, class Term>
     return reduce_in_chunks(n, cycles_to_read<char>(n * Bytes), part, [](auto a, auto b) { return a + b; });
 }
 
-// The sum of term(x[i], y[i]), or of contiguous(set, count, x, y) over runs of unit step. A term costs as much as
-// reading Bytes does.
+// The sum of term(x[i], y[i]), or of contiguous(set, count, x, y) for unit steps. `Bytes` is what a term costs, as
+// bytes read.
 template <Index Bytes, class T, class Contiguous, class Term>
 HPC_INLINE auto add_up(Index n, Strided<const T> x, Strided<const T> y, Contiguous contiguous, Term term) {
     constexpr Index least_for_vectors = 4;
@@ -168,9 +168,8 @@ Index extreme(Index n, Strided<const T> x) {
     return reduce_in_chunks(n, cycles, part, [=](Index a, Index b) { return better_place<Largest>(x, a, b); });
 }
 
-// For a vector whose plain sum of squares came to `rough`, and is out of range. One power of two brings every square
-// that matters into range: an overflow hides no square that it would flush, and an underflow none that it would
-// inflate.
+// nrm2 where the plain sum of squares, `rough`, is out of range. One power of two brings every square that matters into
+// range: after an overflow the tiny ones are negligible, and after an underflow there are no large ones.
 template <class T>
 [[gnu::noinline]] Real<T> rescaled_norm(Index n, Strided<const T> x, Real<T> rough) {
     using R = Real<T>;
@@ -190,8 +189,8 @@ template <class T>
     return R(std::sqrt(total)) / factor;
 }
 
-// Saving and restoring the flags takes longer than a short vector does, so its squares are summed if that is sure to
-// raise none. Otherwise the result is negative.
+// The sum of squares of a short vector, if that is sure to raise no flag, and otherwise negative. It avoids saving and
+// restoring the flags, which would take longer.
 template <class T>
 HPC_INLINE double harmless_squares(Index n, Strided<const T> x) {
     constexpr Index least_for_vectors = 8, most_in_scalars = 48;
@@ -214,7 +213,7 @@ HPC_INLINE double harmless_squares(Index n, Strided<const T> x) {
     return total;
 }
 
-// Sums the squares as they are, which nearly always works. The flags of that attempt are not the caller's to see.
+// Sums the squares unscaled, which nearly always works. Flags that the attempt raises are hidden from the caller.
 template <class T>
 [[gnu::noinline]] Real<T> attempted_norm(Index n, Strided<const T> x) {
     using R = Real<T>;

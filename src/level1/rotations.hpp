@@ -8,7 +8,7 @@
 
 namespace hpc::level1 {
 
-// rotg. On return a is r, and b is the one number from which c and s can be rebuilt.
+// rotg. On return a is r, and b is the z from which c and s can be rebuilt.
 template <std::floating_point R>
 void make_rotation(R& a, R& b, R& c, R& s) {
     if (b == 0 || a == 0) {

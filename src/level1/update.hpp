@@ -10,7 +10,7 @@ namespace hpc::level1 {
 
 template <class X, class T, class Single>
 [[gnu::noinline]] void one_by_one(Index n, Strided<X> x, Strided<T> y, const Single& single) {
-    const Single own = single;  // which the stores cannot alias
+    const Single own = single;  // a copy, which the stores cannot alias
 #pragma GCC unroll 4
     for (Index i = 0; i < n; ++i) own(x[i], y[i]);
 }

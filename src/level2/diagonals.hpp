@@ -1,5 +1,5 @@
-// Products with a long band of a few diagonals. Its columns would fill no vector, and each would wait for the last
-// one's stores, but along a diagonal nothing depends on anything.
+// gbmv and sbmv for a long band of a few diagonals, a diagonal at a time. Its columns would fill no vector and would
+// depend on each other's stores, while the elements of a diagonal are independent.
 #pragma once
 
 #include "src/level2/level2.hpp"

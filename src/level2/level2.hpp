@@ -11,7 +11,7 @@ Index longest_whole_triangle() {
     return whole_triangle_vectors * kernels<T>().products.lanes;
 }
 
-// Whether a band on one side of the diagonal fills a triangle that is small enough for the kernels of that name.
+// Whether a band on one side of the diagonal is a full triangle, small enough for the WholeTriangle kernels.
 template <class T>
 bool is_whole_triangle(Band band, Index order) {
     return order <= longest_whole_triangle<T>() && max(band.below, band.above) >= order - 1;
@@ -39,7 +39,7 @@ HPC_INLINE void multiply(const MatrixVector<T>& p, T beta) {
     if (!(p.alpha == T(0))) multiply(p);
 }
 
-// The same for a view, one of whose steps is 1.
+// gemv for a view, one of whose steps is 1.
 template <class T>
 void multiply(T alpha, Matrix<const T> a, bool conjugate, Strided<const T> x, T beta, Strided<T> y) {
     const bool transpose = !a.is_column_major();
@@ -47,7 +47,7 @@ void multiply(T alpha, Matrix<const T> a, bool conjugate, Strided<const T> x, T 
     multiply<T>({full(a.data, a.col_step), {0, a.rows}, {0, a.cols}, transpose, conjugate, alpha, x, y}, beta);
 }
 
-// y += alpha A x, where `a` holds one triangle, and the other mirrors it: conjugated, if T is complex.
+// symv or hemv: y += alpha A x, where `a` holds one triangle.
 template <class T>
 void multiply_mirrored(const MatrixVector<T>& product);
 

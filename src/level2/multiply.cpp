@@ -13,7 +13,7 @@ namespace {
 // A column is added into y (scatter), or its product with x is (gather), or both in one reading of it.
 struct Directions {
     bool scatter, gather;
-    bool few_rows = false;  // of the whole product, so that the threads' windows do not change the kernel
+    bool few_rows = false;  // decided for the whole product, so that all threads use one kernel
     Fetch fetch = Fetch::nothing;
     bool whole_triangle = false;
 };
@@ -34,8 +34,8 @@ void scatter_few_rows(Sweep<T>& sweep) {
     }
 }
 
-// A sweep masks the end of every group of columns, and waits for the last group's y. While the matrix is near, a few
-// passes along it cost less, the more so if vectors are narrow.
+// How many tile heights the few-rows kernel may cover, one pass over A each. The general kernel masks the end of every
+// column group and reloads y, which costs more while A is in the cache, above all with narrow vectors.
 template <class T>
 Index passes_for_few_rows(Index rows, Index cols) {
     constexpr Index least_cols = 12, narrow_bytes = 32;
@@ -57,7 +57,8 @@ bool has_few_rows(const MatrixVector<T>& p) {
     return fits && p.cols.size() >= (p.transpose ? least_cols : 3) && p.a.band.is_whole() && !p.rows.empty();
 }
 
-// A sweep's set-up takes as long as a few dozen products in scalars, and the copy of a strided vector as long again.
+// Setting up the general kernel takes as long as a few dozen scalar products, and copying a strided vector as long
+// again.
 template <class T>
 bool is_too_small_to_sweep(const MatrixVector<T>& p, Index elements) {
     const bool is_staged = (p.transpose ? p.x.step : p.y.step) != 1;
@@ -75,7 +76,7 @@ Fetch fetch_for(const MatrixVector<T>& p, Directions go, Index elements) {
     if (is_far && p.a.growth == 0 && step_bytes <= costs.ordered_column_bytes &&
         p.a.step * p.cols.size() < elements + elements / 4)
         return Fetch::in_order;
-    // The last group of columns fetches in vain, and in L1 the next group must fit beside this one.
+    // Prefetching pays only for many column groups, and if two groups fit in L1.
     constexpr Index group = 8;
     if (p.cols.size() < 4 * group) return Fetch::nothing;
     const bool straddles = p.a.growth != 0 || step_bytes % cache_line != 0;
@@ -132,7 +133,7 @@ template <class T>
     multiply_mirrored_narrow(p);
 }
 
-// One contiguous row or column is a vector.
+// A single contiguous row or column is a dot or an axpy.
 template <class T>
 [[gnu::noinline]] void multiply_vector(const MatrixVector<T>& p) {
     const Range outputs = p.transpose ? p.cols : p.rows;
@@ -149,8 +150,8 @@ template <class T>
     p.y[outputs.begin] = p.y[outputs.begin] + scaled(p.alpha, sum);
 }
 
-// Calls part(product, i, chunks) for chunks that add to the outputs reach(i, chunks) of y. Each but the first has a y
-// of its own, and those are added in order at the end.
+// A parallel reduction. part(product, i, chunks) adds to the outputs reach(i, chunks) of y. Each chunk but the first
+// has a private y, and those are added in order at the end.
 template <class T, class Reach, class Part>
 void sum_chunks(const MatrixVector<T>& p, Range outputs, Index chunks, Index cycles, Reach reach, Part part) {
     const Index step = round_up(outputs.size(), 4 * cache_line / sizeof(T)) + cache_line / sizeof(T);
@@ -179,7 +180,7 @@ void sum_chunks(const MatrixVector<T>& p, Range outputs, Index chunks, Index cyc
     });
 }
 
-// Partial sums stay a small share of the work, and within their memory.
+// The most chunks whose partial sums stay a small share of the work, and fit their memory.
 template <class T>
 Index affordable_chunks(Index outputs, Index terms) {
     constexpr Index least_terms = 30;
@@ -194,7 +195,8 @@ template <class T>
         if (go.gather) sweep(own, go, some_terms, some_outputs);
         else sweep(own, go, some_outputs, some_terms);
     };
-    // Threads take outputs, which needs no partial sums, if that leaves each of them whole columns or long segments.
+    // Threads split the outputs, which needs no partial sums, if that leaves each of them whole columns or long
+    // segments.
     const Index unit = p.transpose ? 8 : 2 * cache_line / Index{sizeof(T)};
     const Index least_outputs = p.transpose ? unit : 4096 / Index{sizeof(T)};
     const Index wanted = fixed_chunks(cycles, max_fixed_chunks);

@@ -6,7 +6,7 @@
 
 namespace hpc::level2 {
 
-// Whether the columns are short enough. In a tiny triangle, and in a complex solve, vectors fare worse.
+// Whether the columns are short enough for scalars. The limit is higher for a tiny triangle and for a complex solve.
 template <class T>
 HPC_INLINE bool is_narrow(Band band, Index rows, bool solves = false) {
     const Index most = dispatch.crossovers.scalar_column;
@@ -80,7 +80,7 @@ template <bool Solve, class T>
         const auto with_diagonal = [&](auto value) {
             if (unit) return value;
             if (!Solve) return entry(j) * value;
-            // The reciprocal does not wait for the earlier unknowns, as a division would.
+            // A reciprocal takes the division off the dependency chain.
             const T diagonal = conj(column[j], conjugate);
             if (has_reciprocal(diagonal)) return paired(divide(T(1), diagonal)) * value;
             T dividend;
@@ -91,7 +91,7 @@ template <bool Solve, class T>
         const auto old = get(x[j]);
         if (transpose) {
             auto sum = Solve ? old : with_diagonal(old);
-            // The newest unknown comes last, so that the other terms need not wait for it.
+            // The newest unknown is added last, which shortens the dependency chain.
             if (Solve && lower)
                 for (Index i = span.end - 1; i > j; --i) sum = add(sum, entry(i) * get(x[i]));
             else
@@ -127,7 +127,7 @@ HPC_INLINE void update_narrow(const OuterProduct<T>& p) {
 // inlined where the storage is known.
 inline constexpr Index tiny_order = 3;
 
-// y = alpha A x + beta y for a mirrored A.
+// symv or hemv: y = alpha A x + beta y.
 template <class T>
 HPC_INLINE void multiply_mirrored(const MatrixVector<T>& p, T beta) {
     if (p.rows.empty()) return;

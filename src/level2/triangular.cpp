@@ -23,7 +23,7 @@ template <class T>
     level1::copy<T>(span.size(), {staged, 1}, x.from(span.begin));
 }
 
-// A band is multiplied as a general one, from a copy of x.
+// tbmv as a gbmv, from a copy of x.
 template <class T>
 [[gnu::noinline]] void multiply_band(const TriangularColumns<T>& triangle, Range span, Strided<T> x) {
     alignas(cache_line) T old[staged_elements<T>];

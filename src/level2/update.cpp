@@ -31,7 +31,7 @@ HPC_INLINE void update_window(const OuterProduct<T>& p, Range rows, Range cols) 
     run_kernel(p, rows, cols, p.x.data + rows.begin, p.y.data + rows.begin);
 }
 
-// Some cores draw more from memory through several streams than through one, so a few columns advance by turns.
+// Some cores get more memory bandwidth from several streams than from one, so a few columns are interleaved.
 template <class T>
 void update_large_window(const OuterProduct<T>& p, Range rows, Range cols) {
     constexpr Index streams = 8, piece = 256 / sizeof(T);
@@ -62,12 +62,12 @@ template <class T>
 
 constexpr Index most_few_rows = 4;
 
-// x stays in registers, and a column costs no more than its arithmetic.
+// ger for a few rows: x stays in registers, so a column needs no set-up.
 template <int Rows, class T>
 void update_rows(const OuterProduct<T>& p, Range cols) {
     T x[Rows];
     for (int i = 0; i < Rows; ++i) x[i] = conj(p.x[i], p.conjugate_left);
-    const OuterProduct<T> own = p;  // which the stores cannot alias
+    const OuterProduct<T> own = p;  // a copy, which the stores cannot alias
     for (Index j = cols.begin; j < cols.end; ++j) {
         if (own.y[j] == T(0)) continue;
         const auto factor = scaled(own.alpha, conj(get(own.y[j]), own.conjugate_right));
@@ -79,7 +79,7 @@ void update_rows(const OuterProduct<T>& p, Range cols) {
 
 template <class T>
 [[gnu::noinline]] void update_few_rows(const OuterProduct<T>& p) {
-    // One contiguous row is a vector, unless the zeros of y have to keep an infinite x out of it.
+    // A single contiguous row is an axpy, unless x is infinite: ger skips the zeros of y, which would then give NaN.
     if (p.m == 1 && p.a.step == 1) {
         if (const T factor = scaled(p.alpha, conj(p.x[0], p.conjugate_left)); has_reciprocal(factor))
             return (p.conjugate_right ? level1::axpy_conjugated<T> : level1::axpy<T>)(p.n, factor, p.y,

@@ -6,11 +6,11 @@
 
 namespace hpc::level3 {
 
-// Where some columns of packed B are, or are to be put.
+// The buffer for some columns of packed B.
 template <class T>
 struct PanelOfB {
     T* buffer;
-    Range cols;  // all that the buffer has room for
+    Range cols;  // all columns that the buffer has room for
     bool is_packed;
 };
 
@@ -39,15 +39,15 @@ public:
         const Panels<T> b = plan_.pack_b ? packed_at<T>(panel.buffer, panel.cols, depth, plan_.nr) : source;
         Range wanted = p_.band.cols_of(rows).within(cols);
         wanted.begin -= (wanted.begin - cols.begin) % plan_.nr;
-        // A sliver is packed just before its first use. But slivers that lie across the source's rows are packed all
-        // at once, which reads it in order.
+        // A sliver of B is packed just before its first use. A transposed B is packed all at once, which reads it
+        // sequentially.
         bool packs = plan_.pack_b && !panel.is_packed;
         if (packs && (source.row_step == 1 || wanted.size() < cols.size())) {
             pack_b(panel, cols, depth);
             packs = false;
         }
         Tiles<T> tiles(p_, depth, is_first, a, b);
-        // A shallow tile is over before its own C could arrive.
+        // With a short k a tile ends before its own prefetch of C arrives, so it prefetches for a later tile.
         constexpr Index steps_to_arrive = 48;
         tiles.prefetch_c_from(steps_to_arrive / depth.size() * plan_.mr);
         const Index row_tiles = ceil_div(rows.size(), plan_.mr);
@@ -55,7 +55,7 @@ public:
         for (Index j = wanted.begin; j < wanted.end; j += plan_.nr) {
             const Range sliver{j, min(j + plan_.nr, cols.end)};
             if (packs) pack_b(panel, sliver, depth);
-            // Between them, the tiles of this sliver fetch the next one, from wherever it is now.
+            // The tiles of this sliver share the prefetching of the next one, packed or not.
             const Ahead ahead = sliver.end < panel.cols.end ? ahead_of(packs ? source : b, sliver.end, depth, row_tiles)
                                                             : ahead_of(b, panel.cols.begin, depth, row_tiles);
             tiles.prefetch_by(ahead.step_bytes);
@@ -86,14 +86,15 @@ private:
 
     Ahead ahead_of(const Panels<T>& b, Index col, Range depth, Index row_tiles) const {
         constexpr Index size = sizeof(T);
-        if (b.row_step != 1) return {b.at(col), size, b.row_step, plan_.nr};               // a column each
-        if (b.advance == 1) return {b.at(col) + plan_.nr - 1, b.depth_step * size, 0, 1};  // a line of each row
+        if (b.row_step != 1) return {b.at(col), size, b.row_step, plan_.nr};  // each tile takes one column
+        // One tile takes a line of each row.
+        if (b.advance == 1) return {b.at(col) + plan_.nr - 1, b.depth_step * size, 0, 1};
         const Index step_bytes =
-            min(ceil_div(plan_.nr * size, row_tiles), cache_line / 4);  // a stretch of the sliver each
+            min(ceil_div(plan_.nr * size, row_tiles), cache_line / 4);  // each tile takes a part of the packed sliver
         return {b.at(col), step_bytes, step_bytes * depth.size() / size, row_tiles};
     }
 
-    // The rows of those tiles that neither an edge nor the diagonal cuts, and that one call can therefore take.
+    // The rows of the tiles that neither an edge nor the diagonal cuts, which one repeating call can take.
     Range whole_tiles(Range rows, Range sliver) const {
         if (p_.sums != nullptr) return {};
         const Range common = p_.band.common_rows(sliver).within(rows);
@@ -101,7 +102,7 @@ private:
         return {first, first + (common.end - first) / plan_.mr * plan_.mr};
     }
 
-    // A shallow product is bound by the memory behind C, which it reads and writes as level 2 reads a matrix.
+    // With a short k, the traffic of C is the bottleneck, so C is prefetched as one sequential stream, as in level 2.
     bool fetches_c_in_order(Range rows) const {
         return p_.k() * parts<T> * parts<T> <= dispatch.crossovers.shallow_depth && plan_.prefetch &&
                p_.band.is_whole() && p_.c.col_step < rows.size() + rows.size() / 4 &&
@@ -125,7 +126,7 @@ private:
     Workspace workspace_;
 };
 
-// Strassen's sums exist only in packed panels, so here they are multiplied out.
+// Strassen's sums exist only in packed panels, so without workspace each term is a product of its own.
 template <class T>
 void multiply_without_workspace(const Product<T>& p, const Cell& cell) {
     if (p.sums == nullptr) return multiply_by_panels(p, plan_on_stack(p), cell);

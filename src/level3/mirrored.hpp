@@ -5,7 +5,7 @@
 
 namespace hpc::level3 {
 
-// The order up to which a symmetric block is written out in full.
+// The order up to which a symmetric block is expanded to both triangles on the stack.
 template <class T>
 inline constexpr Index widest_expanded = 32 / parts<T>;
 

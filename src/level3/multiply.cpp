@@ -23,10 +23,12 @@ void multiply_cell(const Product<T>& p, const Plan& plan, const Cell& cell) {
     }
 }
 
-// Where two threads meet in short columns of C, each pass over k would take the lines near the seam from the other.
+// Where two threads split short columns of C, each pass over k causes false sharing at the boundary. So each works in a
+// private copy.
 template <class T>
 [[gnu::noinline]] void multiply_cell_apart(Product<T> p, const Plan& plan, const Cell& cell) {
-    constexpr Index least_passes = 4, most_passes = 16, bytes_per_pass = 1024;  // of a column whose copy it repays
+    // Each pass repays copying so much of a column.
+    constexpr Index least_passes = 4, most_passes = 16, bytes_per_pass = 1024;
     const Index ld = round_up(cell.rows.size(), cache_line / sizeof(T));
     const Index passes = min(cell.depth.size() / plan.kc, most_passes);
     if (plan.route != Route::panels || !p.band.is_whole() || passes < least_passes ||
@@ -42,7 +44,7 @@ template <class T>
     copy_block<T>(own, shared);
 }
 
-// Each chunk of k but the first has a C of its own, and those are added in order at the end.
+// Each chunk of k but the first has a private C, and those are added in order at the end.
 template <class T>
 [[gnu::noinline]] void multiply_large(const Product<T>& p, const Plan& plan) {
     const Index ld = round_up(p.m(), cache_line / sizeof(T));
@@ -125,7 +127,7 @@ bool repays_copying_a(const Product<T>& p) {
     return p.m() * parts<T> >= least_rows && p.n() * parts<T> >= least_cols && crowds_level1(p.a, p.k());
 }
 
-// For general operands and all of C, with A small enough for the stack.
+// The tile loops with no plan, for general operands and all of C. A must fit on the stack.
 template <class T>
 [[gnu::noinline]] void multiply_unplanned(const Product<T>& p) {
     const ProductKernels<T>& kernel = kernels<T>().products;
@@ -176,7 +178,7 @@ void scale(T beta, Matrix<T> c, Band band) {
 
 template <class T>
 void multiply_small(const Product<T>& p) {
-    // One row leaves a tile a single lane.
+    // With one row, a tile would use a single lane.
     constexpr Index least_for_level2 = 128;
     if (p.m() == 1 && p.n() * p.k() * parts<T> >= least_for_level2 && multiply_as_level2(p)) return;
     multiply_unplanned(p);

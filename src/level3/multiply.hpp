@@ -1,4 +1,4 @@
-// The ways to have a product computed.
+// The entry points of the product C = alpha A B + beta C.
 #pragma once
 
 #include "src/level3/product.hpp"
@@ -23,8 +23,8 @@ void multiply_planned(const Product<T>& product);
 template <class T>
 void multiply_small(const Product<T>& product);
 
-// Some rows and columns of a general product with k > 0, with bits that do not depend on which. That lets a caller
-// divide a whole sequence of products among threads once.
+// Computes some rows and columns of a general product with k > 0. The bits are those of the whole product's plan, so a
+// caller can divide a whole sequence of products among threads once.
 template <class T>
 void multiply_part(const Product<T>& whole, Range rows, Range cols);
 
@@ -48,7 +48,7 @@ HPC_INLINE void multiply(const Product<T>& p) {
                               nullptr);
 }
 
-// C = alpha A B + beta C, as a textbook writes it. Only C names the scalar type.
+// C = alpha A B + beta C, with B as k x n. The scalar type is deduced from C alone.
 template <class T>
 [[gnu::noinline]] void multiply(std::type_identity_t<T> alpha, const std::type_identity_t<Operand<T>>& a,
                                 const std::type_identity_t<Operand<T>>& b, std::type_identity_t<T> beta, Matrix<T> c,

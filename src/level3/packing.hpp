@@ -7,9 +7,10 @@
 
 namespace hpc::level3 {
 
-inline constexpr Index page_bytes = 4096;  // which is also how far apart the lines of one set of L1 lie
+inline constexpr Index page_bytes = 4096;  // also the distance between lines that share a set of L1
 
-// ProductKernels::pack. Floats are transposed in squares of up to 16, which a thin block would leave mostly empty.
+// ProductKernels::pack. A thin block of floats takes the 32-byte kernels, since it would leave a 16 x 16 transposition
+// mostly empty.
 template <class T>
 HPC_INLINE void copy_to_panels(Index rows, Index depth, View<const T> source, T* panels, Index width,
                                Index panel_step) {
@@ -55,7 +56,7 @@ Panels<T> packed_at(const T* buffer, Range rows, Range depth, Index width) {
     return {buffer, rows.begin, depth.size(), 1, width};
 }
 
-// For matrices that are small enough to stay in the cache.
+// Copies or transposes a matrix that is small enough to stay in the cache.
 template <class T>
 HPC_INLINE void copy_block(Matrix<const T> from, Matrix<T> to) {
     if (!to.is_column_major()) {

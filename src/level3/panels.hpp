@@ -8,7 +8,7 @@
 
 namespace hpc::level3 {
 
-// One block of k, in a cell of C.
+// The loops over one block of k, in a cell of C.
 template <class T>
 class PanelWalk {
 public:
@@ -47,8 +47,8 @@ private:
         return p_.a.form == Form::prepacked ? min(left, plan_.mr) : next_height(left, plan_.mr, lanes_);
     }
 
-    // A first panel that is shorter by this much aligns the loads of all the others, for one more vector in each
-    // column.
+    // Shortening the first panel by this many rows aligns the loads of all the others, at the price of one more vector
+    // per column.
     Index misaligned_rows() const {
         constexpr Index vectors_to_repay = 24;
         const bool aligns = block_.rows.size() >= vectors_to_repay * lanes_ && !plan_.pack_a &&
@@ -58,7 +58,8 @@ private:
                    : 0;
     }
 
-    // One call takes many tiles down the same columns, for all but the last two panels. Returns the rows that it took.
+    // Goes down a strip of columns with one repeating call of a tile, for all but the last two panels. Returns the rows
+    // that it did.
     Index run_down(Index top) {
         const Index count = (block_.rows.end - top) / plan_.mr - 2;
         if (count < 2 || plan_.pack_a || !tiles_.can_repeat()) return 0;
@@ -77,7 +78,7 @@ private:
         return count * plan_.mr;
     }
 
-    // Two panels on, or else at the top of the next block of k.
+    // The panel of A to prefetch: two further down, or else at the top of the next block of k.
     const char* panel_to_fetch(Index top) const {
         if (!plan_.prefetch || source_.row_step != 1) return nullptr;
         const Index later = top + 2 * plan_.mr;
@@ -94,7 +95,8 @@ private:
         // Each of the first tiles fetches one cache line from every column of a later panel.
         const char* fetch = panel_to_fetch(rows.begin);
         Index lines_left = fetch != nullptr ? ceil_div(plan_.mr * sizeof(T), cache_line) : 0;
-        const Range uncut = p_.band.transposed().common_rows(rows).within(cols);  // by the diagonal
+        // Columns that the diagonal does not cross.
+        const Range uncut = p_.band.transposed().common_rows(rows).within(cols);
         for (Index j = cols.begin; j < cols.end;) {
             const Index width = b_is_packed ? min(cols.end - j, widest) : next_width(cols.end - j, widest);
             const Index count = lines_left > 0 || j < uncut.begin ? 1

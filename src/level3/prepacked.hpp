@@ -8,13 +8,13 @@
 
 namespace hpc::level3 {
 
-// The part that an operand plays in a column-major product.
+// Whether an operand is the A or the B of a column-major product.
 enum class Role : Index { a, b };
 
 template <class T>
 class Prepacked {
 public:
-    // Enough for either role, and for aligning the panels. 0 if no memory could hold it.
+    // The size of a buffer for either role, with room for alignment. 0 if it would overflow.
     static Index bytes_for(Index rows, Index depth) {
         const Index padded = max(round_up(rows, blocks<T>().mr), round_up(rows, blocks<T>().nr));
         if (double(padded) * double(depth) * sizeof(T) > 0x1p62) return 0;

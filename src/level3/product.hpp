@@ -68,7 +68,7 @@ struct Product {
     }
 };
 
-// The same product, for a C that may be row-major.
+// Builds the product for a C that may be row-major, as C' = B' A'.
 template <class T>
 HPC_INLINE Product<T> product_into(T alpha, Operand<T> a, Operand<T> b, T beta, Matrix<T> c, Band band = {}) {
     if (c.is_column_major()) return {alpha, a, b, beta, c, band};

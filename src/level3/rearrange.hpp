@@ -102,7 +102,7 @@ void rearrange_in_place(Index m, Index n, T alpha, bool transpose, bool conjugat
         transpose_square(column_major(a, n, n, lda));
         change_leading_dimension(n, n, a, lda, ldb);
     } else if (T* copy = static_cast<T*>(std::malloc(m * n * sizeof(T)))) {
-        // Not the workspace, which would keep its size.
+        // The copy is not in the workspace, which would stay that large after the call.
         add<T>(1, column_major(a, m, n, lda).transposed(), 0, column_major(copy, n, m, n));
         add<T>(1, column_major(copy, n, m, n), 0, column_major(a, n, m, ldb));
         std::free(copy);

@@ -13,11 +13,11 @@ namespace hpc::level3 {
 inline constexpr Index max_panels = 32;
 inline constexpr Index max_chunks = 64;  // in a panel
 
-// Cuts some columns of C into pieces: panels, blocks of rows in each, and chunks of columns in each of those. Equal
-// runs of pieces suit any number of threads, and a run seldom changes its block.
+// Cuts some columns of C into pieces: panels, blocks of rows in each, and chunks of columns in each of those. Each
+// thread takes consecutive pieces, so it seldom has to pack another block of A.
 class Tiling {
 public:
-    // The chunks of one block that the band reaches.
+    // The chunks of one block of rows that lie inside the band.
     struct Strip {
         Index panel, block, first_piece;
         Range chunks;
@@ -25,11 +25,12 @@ public:
 
     Tiling(Index m, Range cols, Band band, const Plan& plan, Index panels, Index threads)
         : m_(m), band_(band), panels_(panels) {
-        // Threads end within a piece of each other, and a chunk should repay a change of place in B.
+        // Many pieces balance the load, but a chunk must be wide enough to repay its cache misses on B.
         constexpr Index pieces_per_thread = 16;
         constexpr Range slivers_per_chunk{2, 16};
-        // A block that several threads work on is packed by each. So blocks are short enough to give each thread a
-        // nearly square share, as long as each sliver of B still meets a few tiles. Tall shares keep columns whole.
+        // Every thread that works on a block of A packs it. So blocks are short enough to give each thread a nearly
+        // square share of C, as long as each sliver of B still serves a few tiles. Shares are somewhat tall, which
+        // keeps columns whole.
         constexpr Index least_tiles_per_block = 2;
         constexpr double tallness = 1.5;
         const auto side = Index(tallness * std::sqrt(double(m) * double(cols.size()) / double(threads)));
@@ -58,7 +59,7 @@ public:
 
     Strip first_strip() const { return strip_at(0, 0, 0); }
 
-    // Walks on from `strip`. Past the last piece, it gives a strip whose first piece is their number.
+    // The strip that holds the piece, searched from `strip` on. Past the end, its first_piece is the number of pieces.
     Strip strip_of(Index piece, Strip strip) const {
         if (piece < strip.first_piece) strip = first_strip();
         while (strip.panel < panels_ && piece >= strip.first_piece + strip.chunks.size()) {
@@ -93,8 +94,8 @@ private:
     Index edges_[max_panels + 1];
 };
 
-// A panel of packed B. The first thread to need a chunk packs it, and one that comes meanwhile packs a copy of its own
-// rather than wait. The first of all finds the memory, which is then on its node.
+// A shared panel of packed B. The first thread to need a chunk packs it, and one that comes meanwhile packs a private
+// copy rather than wait. The first thread of all allocates the panel, so that it lies on that thread's NUMA node.
 template <class T>
 class SharedPanel {
 public:

@@ -1,4 +1,4 @@
-// A small triangle of C is quicker done through the whole product, which has every route open to it and needs no masks.
+// A small triangle of C is computed as a full square on the stack, which can take any route and needs no masks.
 #pragma once
 
 #include "src/core/paired.hpp"
@@ -6,10 +6,10 @@
 
 namespace hpc::level3 {
 
-// What C receives besides the product.
+// For syr2k and her2k: C also receives the product's transpose or adjoint.
 enum class Mirror : char { none, transpose, adjoint };
 
-// A mirrored product gets its second half for nothing, so it gains up to a larger order.
+// syr2k gets both of its products from one square, so it gains up to a larger order.
 inline constexpr Index widest_mirrored_square = 32;
 
 template <class T>

@@ -11,7 +11,7 @@ namespace {
 constexpr Index max_block_order = 128;
 constexpr Index widest_in_place = 32;
 
-// For one row of X, and for a diagonal that must be divided by.
+// trmv or trsv on each row: for a single row of X, and for a diagonal that has no safe reciprocal.
 template <class T>
 void apply_by_rows(Apply apply, T alpha, const Triangular<T>& a, Matrix<T> x) {
     for (Index i = 0; i < x.rows; ++i) {
@@ -21,7 +21,7 @@ void apply_by_rows(Apply apply, T alpha, const Triangular<T>& a, Matrix<T> x) {
 }
 
 // The kernels need contiguous columns, so a row-major X passes through the stack, a strip at a time. A wide strip is
-// read many times and would collide with itself in L1, so it has a copy there too. Reversing the columns makes a lower
+// copied too, since it is read many times and could suffer conflict misses in L1. Reversing the columns makes a lower
 // triangle upper.
 template <class T>
 [[gnu::noinline]] void apply_to_strips(Apply apply, const TriangleArgs<T>& args, bool reversed, Matrix<T> x) {
@@ -47,7 +47,7 @@ template <class T>
     }
 }
 
-// Transposing a row-major X for the kernels would take longer than a triangle this small does.
+// For a tiny triangle, where transposing a row-major X for the kernels would take longer than the arithmetic.
 template <int Order, class T>
 void apply_in_scalars(Apply apply, const TriangleArgs<T>& args, Matrix<T> x) {
     const bool solve = apply == Apply::inverse;
@@ -71,7 +71,8 @@ void apply_in_scalars(Apply apply, const TriangleArgs<T>& args, Matrix<T> x) {
     }
 }
 
-// Spreading the triangle into vectors spares X two transpositions, which a few rows may not repay.
+// The short-rows kernel saves two transpositions of X, but must first load the triangle into vectors, which a few rows
+// do not repay.
 template <class T>
 bool suits_short_rows(const Matrix<T>& x) {
     constexpr Index many_rows = 32;
@@ -116,8 +117,8 @@ template <class T>
 template <class T>
 void recurse(Apply apply, T alpha, const Triangular<T>& a, const Matrix<T>& x, Range rows);
 
-// Threads that keep their own rows to the end never wait for each other, but each packs all of A. That pays once A is
-// small beside a thread's rows. Until then, they share each product.
+// Threads that keep their own rows of X throughout never synchronize, but each packs all of A. That pays once A is
+// small relative to a thread's rows. Otherwise they share each gemm.
 template <class T>
 bool share_rows(Apply apply, T alpha, const Triangular<T>& a, const Matrix<T>& x, Range rows) {
     const Index cycles = cycles_to_multiply<T>(rows.size(), a.order(), a.order()) / 2;
@@ -132,8 +133,7 @@ bool share_rows(Apply apply, T alpha, const Triangular<T>& a, const Matrix<T>& x
     return true;
 }
 
-// Two triangles and the rectangle between them, which is a gemm. Only `rows` of X are computed, but every choice is
-// made for all of them.
+// Splits A into two triangles and a gemm. Only `rows` of X are computed, but every choice is made as for all of X.
 template <class T>
 void recurse(Apply apply, T alpha, const Triangular<T>& a, const Matrix<T>& x, Range rows) {
     const Index n = a.order();

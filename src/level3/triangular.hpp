@@ -9,7 +9,7 @@ namespace hpc::level3 {
 template <class T>
 void apply_to_rows(Apply apply, T alpha, const Triangular<T>& a, Matrix<T> x, Range rows);
 
-// The same for all of X.
+// apply_to_rows() for all of X, on threads.
 template <class T>
 void apply_right(Apply apply, std::type_identity_t<T> alpha, const Triangular<T>& a, Matrix<T> x) {
     if (alpha == T(0)) scale(alpha, x);
