@@ -1,12 +1,10 @@
 #include "src/runtime/affinity.hpp"
 
-#include <unistd.h>
-
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
 
 #include "src/runtime/loaded.hpp"
-#include "src/runtime/system.hpp"
 
 namespace hpc {
 namespace {
@@ -14,8 +12,8 @@ namespace {
 constinit CpuSet at_start;
 
 [[gnu::constructor]] void remember_cpus() {
-    const KeepErrno unchanged;
-    sched_getaffinity(getpid(), CpuSet::bytes, at_start.data());
+    const os::KeepErrno unchanged;
+    at_start = os::process_affinity();
 }
 
 // libgomp pins the main thread as it loads, which may be before we do. Its places are the CPUs that it found. Other
@@ -23,7 +21,7 @@ constinit CpuSet at_start;
 void add_openmp_places(CpuSet& cpus) {
     int object = 0;
     while (void* found = next_definition("omp_get_num_places", object)) {
-        const LoadedObject library = object_at(found);
+        const os::LoadedObject library = os::object_at(found);
         if (std::strstr(library.path, "libgomp") == nullptr || library.defined("__kmpc_fork_call") != nullptr) continue;
         auto* size_of = reinterpret_cast<int (*)(int)>(library.defined("omp_get_place_num_procs"));
         auto* members_of = reinterpret_cast<void (*)(int, int*)>(library.defined("omp_get_place_proc_ids"));
@@ -41,15 +39,16 @@ void add_openmp_places(CpuSet& cpus) {
 }  // namespace
 
 CpuSet process_cpus() {
-    CpuSet cpus;
-    if (sched_getaffinity(getpid(), CpuSet::bytes, cpus.data()) != 0) cpus = at_start;
+    CpuSet cpus = os::process_affinity();
+    if (cpus.count() == 0) cpus = at_start;
     static constinit CpuSet places;
     static constinit std::atomic<int> stage = 0;  // of reading them: not begun, begun, done
     if (int unread = 0; stage.compare_exchange_strong(unread, 1)) {
         add_openmp_places(places);
         stage = 2;
     }
-    if (stage == 2) CPU_OR_S(CpuSet::bytes, cpus.data(), cpus.data(), places.data());
+    if (stage == 2)
+        for (int i = 0; i < os::max_cpus / 64; ++i) cpus.words[i] |= places.words[i];
     return cpus;
 }
 

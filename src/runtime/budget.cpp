@@ -1,8 +1,8 @@
 // How many threads a team gets.
 #include <new>
 
+#include "src/runtime/per_thread.hpp"
 #include "src/runtime/pool.hpp"
-#include "src/runtime/system.hpp"
 #include "src/runtime/topology.hpp"
 #include "src/runtime/workers.hpp"
 

@@ -1,7 +1,6 @@
-#include <sys/auxv.h>
-
 #include <cstdio>
 
+#include "src/os/os.hpp"
 #include "src/runtime/cpu.hpp"
 
 namespace hpc {
@@ -29,9 +28,8 @@ const char* microarchitecture(unsigned implementer, unsigned part) {
 }  // namespace
 
 Cpu detect_cpu() {
-    const unsigned long features = getauxval(AT_HWCAP);
-    Cpu cpu{"AArch64", "unknown", kernel_sets, (features & HWCAP_ASIMD) != 0 ? 2U : 1U};
-    if ((features & HWCAP_CPUID) != 0) {
+    Cpu cpu{"AArch64", HPCBLAS_USUAL_ARM_CPU, kernel_sets, std::size(kernel_sets)};  // the ABI requires NEON
+    if (os::can_identify_arm_cpu()) {
         std::uint64_t identity = 0;
         asm volatile("mrs %0, midr_el1" : "=r"(identity));
         const unsigned implementer = identity >> 24 & 0xff;

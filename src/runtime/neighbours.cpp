@@ -1,6 +1,7 @@
 #include "src/runtime/neighbours.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -8,7 +9,6 @@
 
 #include "src/runtime/loaded.hpp"
 #include "src/runtime/settings.hpp"
-#include "src/runtime/system.hpp"
 
 namespace hpc {
 namespace {
@@ -28,14 +28,14 @@ constinit std::atomic<std::uint64_t> changes_seen = 0;
 // As OpenBLAS and OpenMP choose it. The count cannot just be asked for, since it may be lowered already.
 int default_count(std::initializer_list<const char*> variables, int most) {
     for (const char* variable : variables)
-        if (const char* text = std::getenv(variable); text != nullptr && std::strtol(text, nullptr, 10) > 0)
-            return int(min(std::strtol(text, nullptr, 10), most));
+        if (const os::Variable text(variable); text.value != nullptr && std::strtol(text.value, nullptr, 10) > 0)
+            return int(min(std::strtol(text.value, nullptr, 10), most));
     return most;
 }
 
 // The function that tells how many threads a library's own BLAS would use, with its default. OpenBLAS has one, unless
 // it was built on OpenMP. For that, and for PyTorch's MKL, it is OpenMP's.
-std::pair<Getter*, int> getter_of(const LoadedObject& library) {
+std::pair<Getter*, int> getter_of(const os::LoadedObject& library) {
     const auto openblas = [&](const char* what) {
         void* found = nullptr;
         for (const char* pattern : {"openblas_%s", "openblas_%s64_", "scipy_openblas_%s", "scipy_openblas_%s64_"}) {
@@ -66,12 +66,12 @@ std::pair<Getter*, int> getter_of(const LoadedObject& library) {
 
 // Two threads may look at once, and then find the same.
 [[gnu::noinline]] void look_again() {
-    const KeepErrno unchanged;
+    const os::KeepErrno unchanged;
     Getter* loaded[std::size(neighbours)] = {};
     Getter** end = loaded;
     for (const char* name : {"dgemm_", "dgemm_64_", "scipy_dgemm_", "scipy_dgemm_64_"}) {
         for (int object = 0; void* const dgemm = next_definition(name, object);) {
-            const auto [getter, usual] = getter_of(object_at(dgemm));
+            const auto [getter, usual] = getter_of(os::object_at(dgemm));
             if (getter == nullptr || end == std::end(loaded) || std::find(loaded, end, getter) != end) continue;
             Neighbour& place = neighbours[end - loaded];
             *end++ = getter;
@@ -87,7 +87,7 @@ std::pair<Getter*, int> getter_of(const LoadedObject& library) {
 // Calls visit(neighbour, its count now). A getter may be called only if no library has gone since it was found.
 template <class Visit>
 void for_neighbours(const Visit& visit) {
-    if (const std::uint64_t changes = changes_of_objects(); changes != changes_seen) {
+    if (const std::uint64_t changes = os::changes_of_objects(); changes != changes_seen) {
         look_again();
         changes_seen = changes;
     }

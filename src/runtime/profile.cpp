@@ -1,17 +1,13 @@
 #include "src/runtime/profile.hpp"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <string_view>
 
-#include "src/runtime/clock.hpp"
+#include "src/os/os.hpp"
 #include "src/runtime/loaded.hpp"
-#include "src/runtime/system.hpp"
+#include "src/runtime/per_thread.hpp"
 
 namespace hpc::profile {
 namespace {
@@ -21,15 +17,10 @@ constinit Table* in_use = &own_table;
 constinit std::atomic<int> readers = 0;
 
 Table* map_table() {
-    const char* path = secure_getenv(path_variable);
-    const int file = path != nullptr ? open(path, O_RDWR | O_CLOEXEC) : -1;
-    if (file < 0) return nullptr;
-    std::uint64_t first_word = 0;
-    const bool is_table = read(file, &first_word, sizeof first_word) > 0 && first_word == signature &&
-                          lseek(file, 0, SEEK_END) == sizeof(Table);
-    void* memory = is_table ? mmap(nullptr, sizeof(Table), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
-    close(file);
-    return memory != MAP_FAILED ? static_cast<Table*>(memory) : nullptr;
+    auto* const table = static_cast<Table*>(os::map_shared(path_variable, sizeof(Table)));
+    if (table == nullptr || table->signature == signature) return table;
+    os::unmap_shared(table, sizeof(Table));
+    return nullptr;
 }
 
 // The entry for that text, which is claimed if it is new. Null if all are taken.
@@ -51,13 +42,13 @@ void note_library(const char* path) { entry_for(in_use->other_libraries, &Librar
 // For each thread: the time in hpcblas's own routines so far, and where on its stack a call that is passed on began.
 constinit PerThread served_nanoseconds, passed_on_frame;
 
-std::uint64_t unserved_clock() { return now() - served_nanoseconds.get(); }
+std::uint64_t unserved_clock() { return os::now() - served_nanoseconds.get(); }
 
 // Lets the command tell a program that never loaded the library from one that never called it.
 [[gnu::constructor]] void count_process() {
     if (Table* mapped = map_table()) {
         ++mapped->processes;
-        munmap(mapped, sizeof(Table));
+        os::unmap_shared(mapped, sizeof(Table));
     }
 }
 
@@ -72,7 +63,6 @@ bool start() {
     if (Table* mapped = map_table()) {
         in_use = mapped;
         ++readers;
-        current();
     }
     return readers > 0;
 }
@@ -91,12 +81,12 @@ Timer::Timer(Routine routine, double flops) {
     counters_ = &in_use->routines[routine.index];
     if (counters_->calls++ == 0) std::snprintf(counters_->name, sizeof counters_->name, "%s", routine.name);
     if (flops > 0 && flops < 1e18) counters_->flops += std::uint64_t(flops);
-    start_ = now();
+    start_ = os::now();
 }
 
 Timer::~Timer() {
     if (counters_ == nullptr) return;
-    const Index taken = now() - Index(start_);
+    const Index taken = os::now() - Index(start_);
     counters_->nanoseconds += taken;
     served_nanoseconds.set(served_nanoseconds.get() + taken);
 }

@@ -1,13 +1,8 @@
 #include "src/runtime/start_up.hpp"
 
-#include <pthread.h>
-#include <unistd.h>
-
-#include "src/runtime/clock.hpp"
+#include "src/os/os.hpp"
 #include "src/runtime/describe.hpp"
-#include "src/runtime/loaded.hpp"
 #include "src/runtime/profile.hpp"
-#include "src/runtime/system.hpp"
 #include "src/runtime/workers.hpp"
 #include "src/runtime/workspace.hpp"
 
@@ -32,7 +27,7 @@ const KernelSet& half_of(const KernelSet& set, const Cpu& cpu) {
 }
 
 void set_up() {
-    dispatch.identity = std::uint64_t(now()) * 0x9e37'79b9'7f4a'7c15 + (std::uint64_t(getpid()) << 8);
+    dispatch.identity = std::uint64_t(os::now()) * 0x9e37'79b9'7f4a'7c15 + (os::process_id() << 8);
     dispatch.cpu = detect_cpu();
     dispatch.caches = detect_caches();
     const KernelSet& set = kernel_set_setting(dispatch.cpu);
@@ -41,15 +36,14 @@ void set_up() {
     copy_tables(half_of(set, dispatch.cpu), dispatch.half_kernels);
     dispatch.spectra = *set.spectra;
     dispatch.tuning = find_tuning(dispatch.cpu.microarchitecture, set, dispatch.caches);
-    dispatch.blocks_from_setting = apply_blocks_setting(dispatch.tuning.blocks);
+    dispatch.blocks_from_setting = apply_blocks_setting(dispatch.tuning);
     if (switch_setting("HPCBLAS_SMALLEST_BLOCKS")) {
         dispatch.crossovers = Crossovers::smallest();
         dispatch.tuning.costs.thread_cycles /= 50;
     }
     dispatch.strassen_levels = strassen_setting();
     dispatch.threads = thread_setting();
-    pthread_atfork(InLoader::wait_before_fork, nullptr, [] {
-        InLoader::reset_after_fork();
+    os::after_fork([] {
         reset_workers_after_fork();
         reset_workspace_after_fork();
     });
@@ -59,15 +53,18 @@ void set_up() {
 }  // namespace
 
 void initialize() {
-    static constinit pthread_once_t once = PTHREAD_ONCE_INIT;
-    static constinit std::atomic<bool> to_describe = false;
-    pthread_once(&once, [] {
-        const KeepErrno unchanged;
+    static constinit std::atomic<bool> is_new = false;
+    static constinit bool is_verbose = false;
+    os::run_once(os::Once::start_up, [] {
+        const os::KeepErrno unchanged;
         set_up();
-        to_describe = switch_setting("HPCBLAS_VERBOSE");
+        is_verbose = switch_setting("HPCBLAS_VERBOSE");
+        is_new = true;
     });
-    // Outside the once: counting cores opens hwloc, and no other caller should wait on the dynamic loader's lock.
-    if (to_describe.load(std::memory_order_relaxed) && to_describe.exchange(false)) describe(stderr, "hpcblas: ");
+    if (!is_new.load(std::memory_order_relaxed) || !is_new.exchange(false)) return;
+    // These call the dynamic loader, and no other caller should have to wait for its lock.
+    if (!dispatch.direct) profile::current();
+    if (is_verbose) describe(stderr, "hpcblas: ");
 }
 
 }  // namespace hpc

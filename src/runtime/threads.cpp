@@ -5,7 +5,7 @@
 
 #include "src/runtime/dispatch.hpp"
 #include "src/runtime/neighbours.hpp"
-#include "src/runtime/system.hpp"
+#include "src/runtime/per_thread.hpp"
 #include "src/runtime/topology.hpp"
 
 namespace hpc {

@@ -15,7 +15,7 @@ struct Place {
 struct Topology {
     int cpus;          // that workers may run on
     int cores;         // physical ones, in the affinity mask
-    int quota;         // CPUs that the cgroups allow, or 0 for any number
+    int quota;         // CPUs that a container allows, or 0 for any number
     int cache_groups;  // last-level caches
     int nodes;
     bool is_synthetic;    // described by HWLOC_SYNTHETIC, for tests

@@ -1,17 +1,8 @@
 #include "src/runtime/workers.hpp"
 
-#include <linux/futex.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
-#include <csignal>
 #include <cstdlib>
-#include <initializer_list>
 
-#include "src/runtime/clock.hpp"
 #include "src/runtime/cost.hpp"
-#include "src/runtime/loaded.hpp"
-#include "src/runtime/system.hpp"
 #include "src/runtime/topology.hpp"
 
 namespace hpc {
@@ -24,7 +15,7 @@ using std::memory_order_relaxed;
 // Between calls, each worker spins at least for about as long as it would take to wake.
 constexpr Index least_spin_nanoseconds = 50'000;
 // A worker that has slept this long ends, so that it cannot keep a process alive whose own threads have all ended.
-constexpr timespec retirement{5, 0};
+constexpr int retirement_seconds = 5;
 // Waking a sleeper costs the caller about this many times what a spinning worker does.
 constexpr Index wake_cost_ratio = 32;
 constexpr int one_caller = 1 << 16;
@@ -35,18 +26,16 @@ struct Pool {
     std::atomic<Index> last_missed_wake;  // when a short call last ran alone because the workers slept
     alignas(2 * cache_line) std::atomic<std::uint8_t> groups[max_threads];
     std::atomic<const CpuSet*> bindings[max_threads];  // never freed, since a worker may be reading one
+    os::Worker threads[max_threads];
     Seat seats[max_threads];
 };
 
 constinit Pool pool{};
 
 // Returns false on a time-out.
-bool sleep_while(std::atomic<State>& state, State value, const timespec* limit) {
-    const KeepErrno unchanged;
-    return syscall(SYS_futex, &state, FUTEX_WAIT_PRIVATE, value, limit) == 0 || errno != ETIMEDOUT;
+bool sleep_while(std::atomic<State>& state, State value, int seconds) {
+    return os::sleep_while(&state, std::uint32_t(value), seconds);
 }
-
-void wake(std::atomic<State>& state) { syscall(SYS_futex, &state, FUTEX_WAKE_PRIVATE, 1); }
 
 bool change(std::atomic<State>& state, State from, State to) { return state.compare_exchange_strong(from, to); }
 
@@ -59,10 +48,10 @@ bool spin_while(const std::atomic<State>& state, State value, Index nanoseconds)
             if (state.load(memory_order_acquire) != value) return true;
             relax();
         }
-        const Index time = now();
+        const Index time = os::now();
         if (start == 0) start = time;
         if (time - start > nanoseconds) return false;
-        if (time - start > selfish_nanoseconds) sched_yield();
+        if (time - start > selfish_nanoseconds) os::yield();
     }
 }
 
@@ -73,15 +62,15 @@ bool spin_for_invitation(const Seat& seat, Index workers) {
            spin_while(seat.state, idle, spin_nanoseconds - between_calls);
 }
 
-void* worker_main(void* argument) {
-    Seat& seat = *static_cast<Seat*>(argument);
-    const SeatNumber number = number_of(seat);
+void worker_main(os::Worker& self) {
+    const auto number = SeatNumber(&self - pool.threads);
+    Seat& seat = seat_of(number);
     pretend_to_run_on(number + 1);
     const CpuSet* binding = nullptr;
     for (Index workers = 1;;) {
         if (change(seat.state, invited, working)) {
             if (const CpuSet* wanted = pool.bindings[number].load(memory_order_acquire); wanted != binding)
-                sched_setaffinity(0, CpuSet::bytes, (binding = wanted)->data());
+                os::set_thread_affinity(binding = wanted, sizeof(CpuSet));
             if (const FloatState wanted = seat.float_state.without_traps(); FloatState::current() != wanted)
                 wanted.install();
             workers = max(seat.members - 1, 1);
@@ -91,46 +80,15 @@ void* worker_main(void* argument) {
             pool.groups[number].store(group, memory_order_relaxed);
         if (spin_for_invitation(seat, workers) || !change(seat.state, idle, asleep)) continue;
         while (seat.state == asleep)
-            if (!sleep_while(seat.state, asleep, &retirement) && change(seat.state, asleep, absent)) return nullptr;
+            if (!sleep_while(seat.state, asleep, retirement_seconds) && change(seat.state, asleep, absent)) return;
     }
 }
 
-// A thread inherits the mask of its creator, which may be pinned. It also often starts on that one's CPU, and shares it
-// for milliseconds before the scheduler notices.
-void place_worker(pthread_t thread, SeatNumber number) {
-    CpuSet cpus = cpus_of_worker(number);
-    const int here = sched_getcpu();
-    if (cpus.has(here) && cpus.count() > 1) {
-        cpus.remove(here);
-        pthread_setaffinity_np(thread, CpuSet::bytes, cpus.data());
-        cpus.add(here);
-    }
-    pthread_setaffinity_np(thread, CpuSet::bytes, cpus.data());
-}
-
-[[gnu::noinline]] bool start_worker(Seat& seat) {
-    const KeepErrno unchanged;
-    // The thread inherits this mask. Faults stay unblocked, or they would kill the host without its handler.
-    sigset_t blocked;
-    sigset_t previous;
-    sigfillset(&blocked);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE}) sigdelset(&blocked, fault);
-    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
-    // The host's thread-local data is taken from the stack.
-    constexpr std::size_t own_stack_bytes = 2 << 20;
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, own_stack_bytes + round_up(thread_local_bytes(), 64 << 10));
-    pthread_t thread{};
-    const bool started = pthread_create(&thread, &attributes, worker_main, &seat) == 0;
-    pthread_attr_destroy(&attributes);
-    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
-    if (started) {
-        pthread_setname_np(thread, "hpcblas-worker");
-        place_worker(thread, number_of(seat));
-        pthread_detach(thread);
-    }
-    return started;
+[[gnu::noinline]] bool start_worker(const Seat& seat) {
+    const os::KeepErrno unchanged;
+    const SeatNumber number = number_of(seat);
+    pool.threads[number].main = worker_main;
+    return os::start_thread(pool.threads[number], cpus_of_worker(number), number);
 }
 
 // Only the lowest seats are used, so that no more threads start than could ever run at once.
@@ -193,7 +151,7 @@ bool give_way(Seat& seat, int room) {
 
 void invite(Seat& seat) {
     const State was = seat.state.exchange(invited);
-    if (was == asleep) wake(seat.state);
+    if (was == asleep) os::wake_one(&seat.state);
     if (was == absent && !start_worker(seat)) seat.state = absent;
 }
 
@@ -210,16 +168,16 @@ std::uint32_t dismiss(Seat& seat) {
 
 void await(std::atomic<State>& state) {
     if (!spin_while(state, working, spin_nanoseconds) && change(state, working, awaited))
-        while (state == awaited) sleep_while(state, awaited, nullptr);
+        while (state == awaited) sleep_while(state, awaited, os::forever);
 }
 
 void signal(std::atomic<State>& state) {
-    if (state.exchange(idle) == awaited) wake(state);
+    if (state.exchange(idle) == awaited) os::wake_one(&state);
 }
 
 bool worth_waking(Index cycles) {
     if (pool.seats[0].state.load(memory_order_relaxed) > asleep || worth_threads(cycles / wake_cost_ratio)) return true;
-    const Index time = now();
+    const Index time = os::now();
     return time - pool.last_missed_wake.exchange(time, memory_order_relaxed) < spin_nanoseconds;
 }
 

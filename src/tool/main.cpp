@@ -21,8 +21,8 @@ constexpr const char* help = R"(usage: hpcblas COMMAND
   info                             the CPU, kernel set, block sizes and threads
   run [--profile] -- PROGRAM ...   runs a program with hpcblas preloaded; --profile then
                                    prints its calls, time and GFLOP/s by routine to stderr
-  tune [--seconds N] [PRECISIONS]  searches kc, mc and nc, by default for sdcz in 60 seconds,
-                                   and prints an HPCBLAS_BLOCKS line if it beats the default
+  tune [--seconds N] [PRECISIONS]  searches kc, mc, nc and the planner's rates, by default for sdcz in
+                                   60 seconds, and prints an HPCBLAS_BLOCKS line if it beats the default
   --help, --version
 
 Settings: HPCBLAS_NUM_THREADS, HPCBLAS_ARCH, HPCBLAS_VERBOSE, HPCBLAS_BLOCKS, HPCBLAS_STRASSEN

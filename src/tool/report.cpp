@@ -1,5 +1,6 @@
 // What hpcblas run --profile prints.
 #include <algorithm>
+#include <cinttypes>
 #include <cstdio>
 #include <span>
 #include <vector>
@@ -25,7 +26,8 @@ void print_calls(const profile::Table& table, double wall_seconds) {
     if (table.processes == 0) {
         std::fputs(
             "hpcblas: no call was caught, because the library was never loaded. The program is probably linked\n"
-            "statically or set-user-ID, or it clears its environment.\n",
+            "statically or set-user-ID, or it clears its environment. On a system with no preload, it must link "
+            "hpcblas.\n",
             stderr);
         return;
     }
@@ -40,7 +42,7 @@ void print_calls(const profile::Table& table, double wall_seconds) {
     double total = 0;
     for (const profile::Counters* routine : used) {
         const auto nanoseconds = double(routine->nanoseconds);
-        std::fprintf(stderr, "hpcblas: %-22.31s %12lu %11.6f %9.2f\n", routine->name, routine->calls.load(),
+        std::fprintf(stderr, "hpcblas: %-22.31s %12" PRIu64 " %11.6f %9.2f\n", routine->name, routine->calls.load(),
                      nanoseconds / 1e9, double(routine->flops) / std::max(nanoseconds, 1.0));
         total += nanoseconds / 1e9;
     }
@@ -53,7 +55,7 @@ void print_calls(const profile::Table& table, double wall_seconds) {
 void print_profile(const profile::Table& table, double wall_seconds) {
     print_calls(table, wall_seconds);
     for (const profile::Counters* routine : used_among(table.passed_on))
-        std::fprintf(stderr, "hpcblas: passed on %-12.31s %12lu %11.6f\n", routine->name, routine->calls.load(),
+        std::fprintf(stderr, "hpcblas: passed on %-12.31s %12" PRIu64 " %11.6f\n", routine->name, routine->calls.load(),
                      double(routine->nanoseconds) / 1e9);
     if (table.other_libraries[0].hash == 0) return;
     std::fputs("hpcblas: these BLAS and LAPACK libraries were loaded too:\n", stderr);

@@ -1,9 +1,9 @@
 #pragma once
 
-namespace hpc {
+namespace hpc::os {
 
 // The CPUs that this process's cgroups (v1 or v2) and their ancestors allow, rounded up, or 0 if there is no quota.
 // `proc` is the folder that holds the files "cgroup" and "mountinfo".
-int cpu_quota(const char* proc = "/proc/self");
+int cgroup_quota(const char* proc);
 
-}  // namespace hpc
+}  // namespace hpc::os

@@ -1,4 +1,4 @@
-#include "src/runtime/quota.hpp"
+#include "src/os/linux/quota.hpp"
 
 #include <climits>
 #include <cstdio>
@@ -7,7 +7,7 @@
 
 #include "kernels/scalar.hpp"
 
-namespace hpc {
+namespace hpc::os {
 namespace {
 
 constexpr Index no_quota = 1 << 20;
@@ -94,7 +94,7 @@ Index quota_of_group(const char* proc, const char* group, bool version2) {
 
 }  // namespace
 
-int cpu_quota(const char* proc) {
+int cgroup_quota(const char* proc) {
     Index least = no_quota;
     for_each_line(proc, "cgroup", [&](char* line) {
         strsep(&line, ":");
@@ -107,4 +107,4 @@ int cpu_quota(const char* proc) {
     return least == no_quota ? 0 : int(least);
 }
 
-}  // namespace hpc
+}  // namespace hpc::os

@@ -1,27 +1,10 @@
-// Small guards around the C library's state.
 #pragma once
 
-#include <pthread.h>
-
 #include <atomic>
-#include <bit>
-#include <cerrno>
 
-#include "kernels/scalar.hpp"
+#include "src/os/os.hpp"
 
 namespace hpc {
-
-// A BLAS call does not change errno.
-class KeepErrno {
-public:
-    KeepErrno() = default;
-    ~KeepErrno() { errno = saved_; }
-    KeepErrno(const KeepErrno&) = delete;
-    KeepErrno& operator=(const KeepErrno&) = delete;
-
-private:
-    int saved_ = errno;
-};
 
 // An integer for each thread, 0 at first. It is a key rather than thread_local, which in a dlopened library allocates
 // at first use and aborts if it cannot.
@@ -29,16 +12,16 @@ class PerThread {
 public:
     Index get() const {
         const Index key = key_.load(std::memory_order_acquire);
-        return key >= 0 ? std::bit_cast<Index>(pthread_getspecific(pthread_key_t(key))) : 0;
+        return key >= 0 ? os::thread_value(key) : 0;
     }
 
     void set(Index value) {
         Index key = key_.load(std::memory_order_acquire);
-        if (pthread_key_t made{}; key < 0 && pthread_key_create(&made, nullptr) == 0) {
+        if (const Index made = key < 0 ? os::make_key() : -1; made >= 0) {
             if (key_.compare_exchange_strong(key, made)) key = made;
-            else pthread_key_delete(made);
+            else os::free_key(made);
         }
-        if (key >= 0) pthread_setspecific(pthread_key_t(key), std::bit_cast<void*>(value));
+        if (key >= 0) os::set_thread_value(key, value);
     }
 
     class Scope {
