@@ -1,4 +1,4 @@
-"""Writes the exported functions, their gates, their prototypes and the version script."""
+"""Writes the exported functions, their gates, their prototypes and the list of exports."""
 
 from __future__ import annotations
 
@@ -20,10 +20,11 @@ UNKNOWN_POSITION = 255
 
 
 class Gates:
-    """The symbols that src/abi/gate.hpp routes by their caller, as lines for the assembler."""
+    """The symbols that src/abi/gates/gate.hpp routes by their caller, as lines for the assembler."""
 
-    def __init__(self, cpu: str) -> None:
-        self.prelude = f'{NOTICE}#include "src/abi/gate_{cpu}.inc"\n'
+    def __init__(self, cpu: str | None) -> None:
+        self.are_built = cpu is not None
+        self.prelude = f'{NOTICE}#include "src/abi/gates/gate_{cpu}.inc"\n'
         self.count = 0
 
     def line(self, macro: str, name: str, *details: object) -> str:
@@ -32,7 +33,7 @@ class Gates:
 
 
 def doubts_of(function: Function, spelling: str) -> int:
-    """The Doubts of src/abi/gate.hpp. A name that has none needs no gate."""
+    """The Doubts of src/abi/gates/gate.hpp. A name that has none needs no gate."""
     flags = function.routine.flags
     doubts = NEW_ARGUMENTS * ("unsettled" in flags)
     if spelling.startswith("scipy_"):  # only the wheels' OpenBLAS has these
@@ -57,14 +58,15 @@ def write_section(folder: Path, section: str, functions: list[Function], counter
         own = f"hpc_{function.spellings[0]}"
         source += function.definition(own, counters.index(function.routine.name))
         for spelling in function.spellings:
-            if doubts := doubts_of(function, spelling):
+            if gates.are_built and (doubts := doubts_of(function, spelling)):
                 assembly += gates.line("serving_gate", spelling, doubts, own)
             else:
-                source += f'[[gnu::alias("{own}"), gnu::visibility("default")]] decltype({own}) {spelling};\n'
+                source += f"HPC_ALIAS({spelling}, {own});\n"
     write(folder / f"{section}_gates.S", assembly)
     write(
         folder / f"{section}.cpp",
         f"""{NOTICE}#include "src/abi/{section}.hpp"
+#include HPC_FORMAT_HEADER
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 namespace hpc::abi {{
@@ -103,22 +105,46 @@ def write_alias(path: Path, names: list[str]) -> None:
     write(path, f'{NOTICE}.text\n{text}.section .note.GNU-stack, "", %progbits\n')
 
 
+def write_exports(path: Path, names: list[str], object_format: str) -> None:
+    if object_format == "pe":
+        lines = [name + " DATA" * (name in VARIABLES) for name in [*names, "hpcblas_serve_imports"]]
+        write(path.with_suffix(".def"), "\n".join(["EXPORTS", *lines, ""]))
+    elif object_format == "macho":
+        write(path.with_suffix(".map"), "".join(f"_{name}\n" for name in names))
+    else:
+        # The version has no name, so that programs linked against any other BLAS bind to these symbols.
+        listing = "".join(f"{name};\n" for name in names)
+        write(path.with_suffix(".map"), f"{{\nglobal:\n{listing}local: *;\n}};\n")
+
+
+def write_forwarders(folder: Path, positions: dict[str, int], gates: Gates) -> None:
+    """Gates for the routines that are passed on, with the position of each one's `info`."""
+    forwarders = gates.prelude
+    for name, position in sorted(positions.items()):
+        doubts = ONLY_PASSED_ON | INTEGER_WIDTH * (not name.startswith("scipy_"))
+        forwarders += gates.line("passing_gate", name, doubts, position)
+    write(folder / "forwarders.S", forwarders)
+    write(folder / "gate_count.hpp", f"{NOTICE}inline constexpr int gate_count = {gates.count};\n")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("cpu", choices=["x86", "arm"])
+    parser.add_argument("format", choices=["elf", "pe", "macho"])
+    parser.add_argument("--gates", choices=["x86", "arm"], help="without them, Netlib's routines are linked in")
     parser.add_argument("--netlib", type=Path, nargs="+", default=[], help="static libraries with the rest of LAPACK")
     parser.add_argument("--lapack-header", type=Path)
     parser.add_argument("--python", action="store_true", help="for the wheel, whose host brings the rest of LAPACK")
     parser.add_argument("--ar", default="ar")
     parser.add_argument("--nm", default="nm")
+    parser.add_argument("--objcopy", default="objcopy")
     options = parser.parse_args()
 
     routines = table.read(ROOT / "src/abi/routines.txt")
     functions = [function for routine in routines for function in functions_of(routine)]
     counters = list(dict.fromkeys(routine.name for routine in routines))
     sections = list(dict.fromkeys(routine.section for routine in routines))
-    gates = Gates(options.cpu)
+    gates = Gates(options.gates)
     for section in sections:
         own = [function for function in functions if function.routine.section == section]
         write_section(options.folder, section, own, counters, gates)
@@ -129,24 +155,23 @@ def main() -> None:
     write_alias(options.folder / "blas_alias.S", exports)
     positions: dict[str, int] = {}
     if options.netlib:
+        tools = netlib.Tools(options.ar, options.nm, None if gates.are_built else options.objcopy)
         known = netlib.info_positions(options.lapack_header)
-        names = netlib.extract(options.netlib, set(exports), options.folder / "netlib", options.ar, options.nm)
+        names = netlib.extract(options.netlib, set(exports), options.folder / "netlib", tools)
         positions = {name: known.get(name, 0) for name in names}
     write_alias(options.folder / "lapack_alias.S", exports + list(positions))
-    spellings = ["scipy_{}_", "scipy_{}_64_", *["{}_"] * options.python]
-    for name in set(table.read_names(ROOT / "src/abi/timed.txt")) - set(counters):
-        positions.update({spelling.format(name): UNKNOWN_POSITION for spelling in spellings})
-    forwarders = gates.prelude
-    for name, position in sorted(positions.items()):
-        doubts = ONLY_PASSED_ON | INTEGER_WIDTH * (not name.startswith("scipy_"))
-        forwarders += gates.line("passing_gate", name, doubts, position)
-    write(options.folder / "forwarders.S", forwarders)
-    exports += [*positions, "__gmon_start__"]
-    write(options.folder / "gate_count.hpp", f"{NOTICE}inline constexpr int gate_count = {gates.count};\n")
-    # The version has no name, so that programs linked against any other BLAS bind to these symbols.
-    write(
-        options.folder / "exports.map", "{\nglobal:\n" + "".join(f"{name};\n" for name in exports) + "local: *;\n};\n"
-    )
+    timed = sorted(set(table.read_names(ROOT / "src/abi/timed.txt")) - set(counters))
+    if gates.are_built:
+        spellings = ["scipy_{}_", "scipy_{}_64_", *["{}_"] * options.python]
+        positions.update({spelling.format(name): UNKNOWN_POSITION for name in timed for spelling in spellings})
+        write_forwarders(options.folder, positions, gates)
+        exports.append("__gmon_start__")
+    else:
+        listing = ", ".join(f'"{name}"' for name in timed)
+        declaration = f"inline constexpr std::string_view timed_names[] = {{{listing}}};\n"
+        write(options.folder / "timed_names.hpp", NOTICE + declaration)
+    write_exports(options.folder / "own_exports", exports, options.format)
+    write_exports(options.folder / "exports", [*exports, *positions], options.format)
     print(*sections, sep=";", end="")
 
 

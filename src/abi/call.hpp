@@ -38,8 +38,8 @@ inline CBLAS_INDEX zero_based(Index place) { return max(place, 1) - 1; }
 int position_of(const Call& call, const char* argument);
 
 // Passes a bad argument to the error handler. `format` says what is wrong with it, and may use the two numbers.
-[[gnu::cold]] void report(const Call& call, int position, const char* argument, const char* format, long first,
-                          long second);
+[[gnu::cold]] void report(const Call& call, int position, const char* argument, const char* format, long long first,
+                          long long second);
 
 // Each check returns true, after reporting, if the argument is bad. Chained with ||, they report the first one only.
 // Nothing is held meanwhile, because a handler may never return.
@@ -51,8 +51,8 @@ public:
         if (info != nullptr) *info = 0;
     }
 
-    [[gnu::always_inline]] bool unless(bool fine, const char* argument, const char* format, long first = 0,
-                                       long second = 0) const {
+    [[gnu::always_inline]] bool unless(bool fine, const char* argument, const char* format, long long first = 0,
+                                       long long second = 0) const {
         if (fine) [[likely]]
             return false;
         fail(call_, info_, argument, format, first, second);
@@ -63,7 +63,7 @@ public:
         return unless(is_valid(value), argument, "is not one of its options");
     }
     [[gnu::always_inline]] bool at_least(const char* argument, Index value, Index least) const {
-        return unless(value >= least, argument, "is %ld, but must be at least %ld", value, least);
+        return unless(value >= least, argument, "is %lld, but must be at least %lld", value, least);
     }
     // A workspace query whose answer overflows the integer is no fault of the caller's, so xerbla is not called.
     bool too_large(bool is_so, const char* length) const {
@@ -78,7 +78,7 @@ public:
     }
     bool within(const char* argument, Index value, Index least, Index most) const {
         return at_least(argument, value, least) ||
-               unless(value <= most, argument, "is %ld, but must be at most %ld", value, most);
+               unless(value <= most, argument, "is %lld, but must be at most %lld", value, most);
     }
     [[gnu::always_inline]] bool size(const char* argument, Index value) const { return at_least(argument, value, 0); }
     [[gnu::always_inline]] bool increment(const char* argument, Index value) const {
@@ -97,7 +97,7 @@ public:
 
 private:
     [[gnu::cold, gnu::noinline]] static void fail(const Call& call, Int* info, const char* argument, const char* format,
-                                                  long first, long second) {
+                                                  long long first, long long second) {
         const int position = position_of(call, argument);
         if (info != nullptr) *info = -position;
         report(call, position, argument, format, first, second);

@@ -214,7 +214,7 @@ void bdsqr(const Call& call, Uplo uplo, Index n, Index ncvt, Index nru, Index nc
         return;
     const auto solve = [&](Real<T>* own_d, Real<T>* own_e, const Matrix<T>& left, const Matrix<T>& right) {
         const auto vectors = [](const Matrix<T>& each) {
-            return lapack::Vectors<T>{each.rows > 0 ? each : lapack::no_vectors<T>(), true};
+            return lapack::multiplied(each.rows > 0 ? each : lapack::no_vectors<T>());
         };
         return lapack::solve<T>(
             {.n = n, .d = own_d, .e = own_e, .lower = uplo == Uplo::lower, .resolves_every_gap = true}, vectors(left),

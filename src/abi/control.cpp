@@ -3,7 +3,7 @@
 #include "hpcblas/control.h"
 #pragma GCC visibility pop
 
-#include "src/abi/gate.hpp"
+#include "src/abi/others.hpp"
 #include "src/runtime/neighbours.hpp"
 #include "src/runtime/profile.hpp"
 #include "src/runtime/start_up.hpp"

@@ -8,6 +8,7 @@
 
 #include "src/abi/call.hpp"
 #include "src/abi/pass_on.hpp"
+#include HPC_FORMAT_HEADER
 
 template <class Int>
 using FortranHandler = void(const char* routine, const Int* position, std::size_t routine_length);
@@ -19,14 +20,14 @@ FortranHandler<int> hpc_xerbla;
 FortranHandler<std::int64_t> hpc_xerbla_64;
 CblasHandler hpc_cblas_xerbla;
 #pragma GCC visibility push(default)
-[[gnu::weak, gnu::alias("hpc_xerbla")]] FortranHandler<int> xerbla_;
-[[gnu::weak, gnu::alias("hpc_xerbla_64")]] FortranHandler<std::int64_t> xerbla_64_;
-[[gnu::weak, gnu::alias("hpc_cblas_xerbla")]] CblasHandler cblas_xerbla;
+HPC_REPLACEABLE HPC_ALIAS(xerbla_, hpc_xerbla);
+HPC_REPLACEABLE HPC_ALIAS(xerbla_64_, hpc_xerbla_64);
+HPC_REPLACEABLE HPC_ALIAS(cblas_xerbla, hpc_cblas_xerbla);
 // The position is in a register, whose low half serves.
-[[gnu::weak, gnu::alias("hpc_cblas_xerbla")]] CblasHandler cblas_xerbla_64;
+HPC_REPLACEABLE HPC_ALIAS(cblas_xerbla_64, hpc_cblas_xerbla);
 // Netlib's CBLAS testers refer to these.
-[[gnu::weak]] int RowMajorStrg = 0;
-[[gnu::weak]] int CBLAS_CallFromC = 0;
+HPC_REPLACEABLE int RowMajorStrg = 0;
+HPC_REPLACEABLE int CBLAS_CallFromC = 0;
 #pragma GCC visibility pop
 }
 
@@ -103,7 +104,8 @@ int position_of(const Call& call, const char* argument) {
     return position;
 }
 
-void report(const Call& call, int position, const char* argument, const char* format, long first, long second) {
+void report(const Call& call, int position, const char* argument, const char* format, long long first,
+            long long second) {
     char cause[160];
     const int used = std::snprintf(cause, sizeof cause, "%s ", argument);
     std::snprintf(cause + used, sizeof cause - used, format, first, second);
@@ -164,21 +166,21 @@ FortranHandler<int>* openblas_set_xerbla(FortranHandler<int>* handler) {
     return previous != nullptr ? previous : hpc_xerbla_alone;
 }
 
-// These are weak because a static LAPACK may bring its own.
-[[gnu::weak]] void xerbla_array_(const char* routine, const int* length, const int* position) {
+// These can be replaced because a static LAPACK may bring its own.
+HPC_REPLACEABLE void xerbla_array_(const char* routine, const int* length, const int* position) {
     xerbla_(routine, position, hpc::max(*length, 0));
 }
 
-[[gnu::weak]] void xerbla_array_64_(const char* routine, const std::int64_t* length, const std::int64_t* position) {
+HPC_REPLACEABLE void xerbla_array_64_(const char* routine, const std::int64_t* length, const std::int64_t* position) {
     xerbla_64_(routine, position, hpc::max(*length, 0));
 }
 
 // As wide as any host's LOGICAL.
-[[gnu::weak]] std::int64_t lsame_(const char* a, const char* b) {
+HPC_REPLACEABLE std::int64_t lsame_(const char* a, const char* b) {
     return hpc::abi::upper_case(*a) == hpc::abi::upper_case(*b) ? 1 : 0;
 }
 
-[[gnu::weak]] std::int64_t lsame_64_(const char* a, const char* b) { return lsame_(a, b); }
+HPC_REPLACEABLE std::int64_t lsame_64_(const char* a, const char* b) { return lsame_(a, b); }
 
 #pragma GCC visibility pop
 }

@@ -114,7 +114,7 @@ std::size_t gemm_pack_get_size(const Call& call, Identifier identifier, Index m,
     const Checks bad(call);
     if (is_bad_packing(bad, identifier, Trans::none, m, n, k)) return 0;
     const Index bytes = level3::Prepacked<T>::bytes_for(identifier == Identifier::a ? m : n, k);
-    return bad.unless(bytes > 0, "k", "is %ld, so the buffer would have over 2^62 bytes", k) ? 0 : bytes;
+    return bad.unless(bytes > 0, "k", "is %lld, so the buffer would have over 2^62 bytes", k) ? 0 : bytes;
 }
 
 template <class T>

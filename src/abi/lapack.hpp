@@ -20,7 +20,7 @@ void getrs(const Call& call, Trans trans, Index n, Index nrhs, const T* a, Index
            Int* info) {
     const Checks bad(call, info);
     if (bad.option("trans", trans) || is_bad_system(bad, n, nrhs, lda, ldb)) return;
-    lapack::solve_lu(matrix_of(a, n, n, lda), transposes(trans), conjugates(trans), ipiv, matrix_of(b, n, nrhs, ldb));
+    lapack::solve_lu(matrix_of(a, n, n, lda), op_of(trans), ipiv, matrix_of(b, n, nrhs, ldb));
 }
 
 template <class T, class Int>

@@ -142,8 +142,16 @@ void ger(const Call& call, Layout layout, Index m, Index n, T alpha, const T* x,
         return;
     const Strided<const T> left = vector_of(x, m, incx);
     const Strided<const T> right = vector_of(y, n, incy);
-    if (by_rows(layout)) level2::update<T>({level2::full(a, lda), n, m, alpha, right, left, Conjugate, false, false});
-    else level2::update<T>({level2::full(a, lda), m, n, alpha, left, right, false, Conjugate, false});
+    const bool swaps = by_rows(layout);
+    level2::update<T>({.a = level2::full(a, lda),
+                       .m = swaps ? n : m,
+                       .n = swaps ? m : n,
+                       .alpha = alpha,
+                       .x = swaps ? right : left,
+                       .y = swaps ? left : right,
+                       .conjugate_left = Conjugate && swaps,
+                       .conjugate_right = Conjugate && !swaps,
+                       .mirrored = false});
 }
 
 // The transpose of a Hermitian update is its conjugate.

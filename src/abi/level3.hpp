@@ -3,6 +3,7 @@
 
 #include "src/abi/gemm.hpp"
 #include "src/level3/symmetric_update.hpp"
+#include "src/level3/three_products.hpp"
 #include "src/level3/triangular.hpp"
 
 namespace hpc::abi {
@@ -17,6 +18,15 @@ HPC_INLINE void gemm(const Call& call, Layout layout, Trans transa, Trans transb
     if (const int levels = dispatch.strassen_levels.load(std::memory_order_relaxed)) [[unlikely]]
         return level3::multiply_by_strassen(shape.product(alpha, a, b, beta, c), levels);
     level3::multiply(shape.product(alpha, a, b, beta, c));
+}
+
+template <class T>
+void gemm3m(const Call& call, Layout layout, Trans transa, Trans transb, Index m, Index n, Index k, T alpha, const T* a,
+            Index lda, const T* b, Index ldb, T beta, T* c, Index ldc) {
+    const Checks bad(call);
+    const GemmShape shape{layout, transa, transb, m, n, k, lda, ldb, ldc};
+    if (bad.option("layout", layout) || shape.is_bad(bad)) return;
+    level3::multiply_by_three_products(shape.product(alpha, a, b, beta, c));
 }
 
 template <class T>

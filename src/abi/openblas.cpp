@@ -8,6 +8,7 @@
 #include "src/runtime/pool.hpp"
 #include "src/runtime/topology.hpp"
 #include "src/runtime/workers.hpp"
+#include HPC_FORMAT_HEADER
 
 namespace {
 
@@ -73,10 +74,10 @@ int openblas_get_parallel() { return 1; }  // its own threads, not OpenMP's
 const char* openblas_get_config() { return "hpcblas " HPCBLAS_VERSION; }
 const char* openblas_get_corename() { return hpcblas_get_kernel_set(); }
 
-[[gnu::alias("openblas_get_num_threads")]] int openblas_get_num_threads_();
-[[gnu::alias("openblas_get_num_threads")]] int openblas_get_num_threads64_();
-[[gnu::alias("openblas_get_num_threads")]] int scipy_openblas_get_num_threads();
-[[gnu::alias("openblas_get_num_threads")]] int scipy_openblas_get_num_threads64_();
+HPC_ALIAS(openblas_get_num_threads_, openblas_get_num_threads);
+HPC_ALIAS(openblas_get_num_threads64_, openblas_get_num_threads);
+HPC_ALIAS(scipy_openblas_get_num_threads, openblas_get_num_threads);
+HPC_ALIAS(scipy_openblas_get_num_threads64_, openblas_get_num_threads);
 int openblas_get_num_procs_() { return openblas_get_num_procs(); }
 int goto_get_num_procs() { return hpcblas_get_num_threads(); }  // despite its name, OpenBLAS's gives the threads
 int openblas_get_parallel_() { return openblas_get_parallel(); }
@@ -84,26 +85,27 @@ int openblas_get_parallel_() { return openblas_get_parallel(); }
 // An OpenBLAS that loads later asks this how long its idle workers should spin, as a power of two of cycles. With its
 // own default of 28, one threaded LAPACK call would take the cores from our workers for the next tenth of a second.
 int openblas_thread_timeout() {
-    const char* chosen = std::getenv("OPENBLAS_THREAD_TIMEOUT");
-    return chosen != nullptr ? int(hpc::clamp(std::strtol(chosen, nullptr, 10), 0, 30)) : hpc::openblas_spin_exponent;
+    const hpc::os::Variable chosen("OPENBLAS_THREAD_TIMEOUT");
+    return chosen.value != nullptr ? int(hpc::clamp(std::strtol(chosen.value, nullptr, 10), 0, 30))
+                                   : hpc::openblas_spin_exponent;
 }
 
-int openblas_setaffinity(int index, std::size_t bytes, cpu_set_t* cpus) {
+int openblas_setaffinity(int index, std::size_t bytes, void* cpus) {
     return with_thread(
-        index, [&] { return pthread_setaffinity_np(pthread_self(), bytes, cpus); },
+        index, [&] { return hpc::os::set_thread_affinity(cpus, bytes); },
         [&] {
             hpc::CpuSet wanted;
-            std::memcpy(wanted.data(), cpus, hpc::min(bytes, hpc::CpuSet::bytes));
+            std::memcpy(wanted.words, cpus, hpc::min(bytes, sizeof(hpc::CpuSet)));
             return wanted.count() == 0 ? EINVAL : hpc::bind_worker(index, wanted) ? 0 : ENOMEM;
         });
 }
 
-int openblas_getaffinity(int index, std::size_t bytes, cpu_set_t* cpus) {
+int openblas_getaffinity(int index, std::size_t bytes, void* cpus) {
     return with_thread(
-        index, [&] { return pthread_getaffinity_np(pthread_self(), bytes, cpus); },
+        index, [&] { return hpc::os::get_thread_affinity(cpus, bytes); },
         [&] {
             std::memset(cpus, 0, bytes);
-            std::memcpy(cpus, hpc::cpus_of_worker(index).data(), hpc::min(bytes, hpc::CpuSet::bytes));
+            std::memcpy(cpus, hpc::cpus_of_worker(index).words, hpc::min(bytes, sizeof(hpc::CpuSet)));
             return 0;
         });
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "src/runtime/loaded.hpp"
-#include "src/runtime/system.hpp"
+#include "src/runtime/per_thread.hpp"
 
 namespace hpc::abi {
 

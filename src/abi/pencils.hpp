@@ -116,11 +116,11 @@ void tgevc(const Call& call, Letter side, Letter howmny, const Int* select, Inde
     const lapack::SchurForm<T> form{matrix_of(s, n, n, lds), matrix_of(p, n, n, ldp)};
     for (Index i = 0; i < n; ++i) {
         const bool is_pair = lapack::block_at(form.a, i) == 2;
-        if (bad.unless(!is_pair || lapack::block_at(form.a, i + 1) == 1, "s", "is not in Schur form at row %ld",
+        if (bad.unless(!is_pair || lapack::block_at(form.a, i + 1) == 1, "s", "is not in Schur form at row %lld",
                        i + 1) ||
             bad.unless(is_pair ? form.b(i, i + 1) == T(0) && !(form.b(i, i) == T(0) || form.b(i + 1, i + 1) == T(0))
                                : imag(form.b(i, i)) == 0,
-                       "p", "is not in standard form at row %ld", i + 1))
+                       "p", "is not in standard form at row %lld", i + 1))
             return;
     }
     const lapack::Choice choice = choice_of(howmny, select);

@@ -83,8 +83,7 @@ void gbtrs(const Call& call, Trans trans, Index n, Index kl, Index ku, Index nrh
     if (bad.option("trans", trans == Trans::conjugate ? Trans{} : trans) || is_bad_band(bad, n, kl, ku, nrhs, ldab) ||
         bad.leading("ldb", ldb, n, nrhs))
         return;
-    lapack::solve_band(banded_of(ab, n, n, kl, ku, ldab), transposes(trans), conjugates(trans), ipiv,
-                       matrix_of(b, n, nrhs, ldb));
+    lapack::solve_band(banded_of(ab, n, n, kl, ku, ldab), op_of(trans), ipiv, matrix_of(b, n, nrhs, ldb));
 }
 
 template <class T, class Int>

@@ -24,8 +24,7 @@ void gttrs(const Call& call, Trans trans, Index n, Index nrhs, T* dl, T* d, T* d
     const Checks bad(call, info);
     if (bad.option("trans", trans == Trans::conjugate ? Trans{} : trans) || is_bad_right_side(bad, n, nrhs, ldb))
         return;
-    lapack::TridiagonalLu<T>{n, dl, d, du, du2}.solve(ipiv, transposes(trans), conjugates(trans),
-                                                      matrix_of(b, n, nrhs, ldb));
+    lapack::TridiagonalLu<T>{n, dl, d, du, du2}.solve(ipiv, op_of(trans), matrix_of(b, n, nrhs, ldb));
 }
 
 template <class T, class Int>

@@ -1,8 +1,8 @@
 // Singular values, and least squares by them. The complex routines have a real work array of their own.
 #pragma once
 
-#include "src/abi/gate.hpp"
 #include "src/abi/orthogonal.hpp"
+#include "src/abi/others.hpp"
 #include "src/lapack/svd/svd.hpp"
 
 namespace hpc::abi {
@@ -155,7 +155,7 @@ void orgbr(const Call& call, Letter vect, Index m, Index n, Index k, T* a, Index
     const Matrix<T> columns = vect.is('q') ? matrix_of(a, m, n, lda) : matrix_of(a, m, n, lda).transposed();
     const bool fits = n >= 0 && columns.cols <= columns.rows && columns.cols >= min(columns.rows, k);
     if (bad.letter("vect", vect, "qp") || bad.size("m", m) ||
-        bad.unless(fits, "n", "is %ld, which does not suit m and k", n) || bad.size("k", k) ||
+        bad.unless(fits, "n", "is %lld, which does not suit m and k", n) || bad.size("k", k) ||
         bad.leading("lda", lda, m, n))
         return;
     with_work(bad, work, blocked_work(lwork, min(m, n), min(m, n)), [&] {

@@ -94,6 +94,8 @@ Matrix<T> half_band_of(T* ab, Uplo uplo, Index n, Index kd, Index ldab) {
     return matrix_of(uplo == Uplo::lower ? ab : ab + kd, n, n, ldab - 1);
 }
 
+inline lapack::Op op_of(Trans trans) { return {.transpose = transposes(trans), .conjugate = conjugates(trans)}; }
+
 // For real data the adjoint is the transpose.
 template <class T, class Int>
 bool is_bad_adjoint(const Checks<Int>& bad, Trans trans, const char* name = "trans") {

@@ -8,6 +8,8 @@
 #include <atomic>
 #include <cstdint>
 
+#include "src/abi/others.hpp"
+
 namespace hpc::abi {
 
 // The parts of the convention that a name depends on, and that differ between libraries. cmake/abi/generate.py sets
@@ -48,10 +50,5 @@ const char* difference_from_ours(const void* definition, std::uint8_t doubts);
 
 // Null, after a message, if the companion or the routine is missing.
 void* from_companion(const char* name);
-
-// For a job that hpcblas's own routine leaves to another LAPACK. Null if there is none for that width of integer.
-void* other_lapack_routine(const char* routine, int integer_bits);
-
-void forget_routes();
 
 }  // namespace hpc::abi

@@ -1,5 +1,5 @@
 // x9 to x17 carry no argument. The linker may use x16 and x17 on the way to a far function.
-#include "src/abi/gate.inc"
+#include "src/abi/gates/gate.inc"
 
 .p2align 2
 

@@ -1,5 +1,5 @@
 // Where a gate goes when it does not know the answer yet.
-#include "src/abi/gate.hpp"
+#include "src/abi/gates/gate.hpp"
 
 #include <cstdio>
 #include <cstdlib>
@@ -7,10 +7,11 @@
 #include <utility>
 
 #include "gate_count.hpp"
+#include "src/os/linux/elf.hpp"
 #include "src/runtime/loaded.hpp"
+#include "src/runtime/per_thread.hpp"
 #include "src/runtime/profile.hpp"
 #include "src/runtime/start_up.hpp"
-#include "src/runtime/system.hpp"
 
 using hpc::abi::Caller;
 using hpc::abi::remembered_pages;
@@ -45,7 +46,7 @@ Caller* find_caller(std::uintptr_t address) {
 
 // Null if there is no memory: every call then asks afresh. Two threads may both add an object, which does no harm. The
 // second half of the targets is for this file alone, and holds those of timed calls too.
-Caller* caller_for(const LoadedObject& object, std::uintptr_t address) {
+Caller* caller_for(const os::LoadedObject& object, std::uintptr_t address) {
     // Code that was made at run time belongs to no object, and all of its pages share their targets.
     static constinit std::atomic<void*> anonymous_targets[2 * gate_count]{};
     const bool is_anonymous = object.size == 0;
@@ -62,16 +63,16 @@ Caller* caller_for(const LoadedObject& object, std::uintptr_t address) {
     return caller;
 }
 
-void* unless_ours(void* address) { return address != nullptr && !object_at(address).is_ours() ? address : nullptr; }
+void* unless_ours(void* address) { return address != nullptr && !is_ours(os::object_at(address)) ? address : nullptr; }
 
 // What the caller would have been bound to without hpcblas, or null.
-void* displaced_definition(const Symbol& symbol, const LoadedObject& caller) {
+void* displaced_definition(const Symbol& symbol, const os::LoadedObject& caller) {
     const char* const name = symbol.name();
-    if (void* const next = unless_ours(next_global_definition(name))) return next;
+    if (void* const next = unless_ours(os::next_global_definition(name))) return next;
     // If ours is not the first, the caller chose hpcblas on purpose, or is a wrapper that must not get its call back.
-    void* const first = first_global_definition(name);
-    if (first == nullptr || !object_at(first).is_ours()) return nullptr;
-    if (void* const found = caller.mentions(name) ? caller.found_from(name) : nullptr) return unless_ours(found);
+    void* const first = os::first_global_definition(name);
+    if (first == nullptr || !is_ours(os::object_at(first))) return nullptr;
+    if (void* const found = mentions(caller, name) ? caller.found_from(name) : nullptr) return unless_ours(found);
     // After a tail call, or through a pointer, the caller tells nothing, and any definition may be the one.
     void* any = nullptr;
     for (int object = 0; void* const found = next_definition(name, object);) {
@@ -86,17 +87,17 @@ void say_once(const char* reason, const Symbol& symbol, const void* other) {
     for (std::atomic<const char*>& each : said) {
         const char* found = nullptr;
         if (each.compare_exchange_strong(found, reason))
-            std::fprintf(stderr, "hpcblas: standing aside for %s in %s and the like, since %s\n", object_at(other).path,
-                         symbol.name(), reason);
+            std::fprintf(stderr, "hpcblas: standing aside for %s in %s and the like, since %s\n",
+                         os::object_at(other).path, symbol.name(), reason);
         if (found == nullptr || found == reason) return;
     }
 }
 
 // A caller that was linked with hpcblas has its convention, and displaces nothing.
-void* choose(const Symbol& symbol, const LoadedObject& caller) {
+void* choose(const Symbol& symbol, const os::LoadedObject& caller) {
     const bool is_own = (symbol.doubts & only_passed_on) == 0;
-    const bool is_linked = caller.was_linked_with_us() && caller.mentions(symbol.name());
-    if (is_own && (is_linked || caller.is_ours() || choosing.get() != 0)) return symbol.own();
+    const bool is_linked = (is_ours(caller) || needs_library(caller, "libhpcblas")) && mentions(caller, symbol.name());
+    if (is_own && (is_linked || is_ours(caller) || choosing.get() != 0)) return symbol.own();
     const PerThread::Scope guard(choosing, 1);
     void* const other = displaced_definition(symbol, caller);
     const char* const reason =
@@ -158,9 +159,9 @@ extern "C" void* hpc_route(const Symbol& symbol, std::uintptr_t address, int** r
     void* target =
         caller != nullptr ? caller->targets[gate_count + symbol.index].load(std::memory_order_acquire) : nullptr;
     if (target == nullptr) {
-        const KeepErrno unchanged;
+        const os::KeepErrno unchanged;
         initialize();
-        const LoadedObject object = object_at(address);
+        const os::LoadedObject object = os::object_at(std::bit_cast<void*>(address));
         caller = caller_for(object, address);
         target = choose(symbol, object);
         if (target == nullptr) return fail(symbol, registers, stack, register_count);

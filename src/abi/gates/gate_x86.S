@@ -1,5 +1,5 @@
 // Jumps to the function that this caller gets for the Symbol in r11. See gate.hpp.
-#include "src/abi/gate_x86.inc"
+#include "src/abi/gates/gate_x86.inc"
 
     .text
     .p2align 6

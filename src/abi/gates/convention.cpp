@@ -3,7 +3,7 @@
 // that is known to mean the same by them.
 #include <cstdio>
 
-#include "src/abi/gate.hpp"
+#include "src/abi/gates/gate.hpp"
 #include "src/runtime/loaded.hpp"
 
 namespace hpc::abi {
@@ -11,13 +11,13 @@ namespace {
 
 // Whether the first of the functions that the library has gives 1 for a vector that is just the number 1.
 template <class R>
-bool gives_one(const LoadedObject& library, std::initializer_list<const char*> names, std::int64_t n) {
+bool gives_one(const os::LoadedObject& library, std::initializer_list<const char*> names, std::int64_t n) {
     using Function = R(const void*, const void*, const void*, const void*, const void*);
     const std::int64_t step = 1;
     const R x = 1;
     for (const char* name : names)
         if (void* found = library.found_from(name))
-            return object_at(found).is_ours() || reinterpret_cast<Function*>(found)(&n, &x, &step, &x, &step) == 1;
+            return is_ours(os::object_at(found)) || reinterpret_cast<Function*>(found)(&n, &x, &step, &x, &step) == 1;
     return false;
 }
 
@@ -31,7 +31,7 @@ bool returns_in_registers(void* dot) {
 }
 
 // The version of the OpenBLAS that the library is, as one number, or 0 if it is none.
-int openblas_version(const LoadedObject& library) {
+int openblas_version(const os::LoadedObject& library) {
     if (library.defined({"dgemm_", "cblas_dgemm", "dgemm_64_", "scipy_dgemm_", "scipy_dgemm_64_"}) == nullptr) return 0;
     for (const char* name : {"openblas_get_config", "openblas_get_config64_", "scipy_openblas_get_config",
                              "scipy_openblas_get_config64_"}) {
@@ -46,7 +46,7 @@ int openblas_version(const LoadedObject& library) {
 }  // namespace
 
 const char* difference_from_ours(const void* definition, std::uint8_t doubts) {
-    const LoadedObject library = object_at(definition);
+    const os::LoadedObject library = os::object_at(definition);
     const auto depends_on = [&](Doubt doubt) { return (doubts & doubt) != 0; };
     const bool is_wide = !depends_on(integer_width);
     // This n is 1 as a 32-bit integer, and negative as a 64-bit one.

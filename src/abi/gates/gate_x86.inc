@@ -1,5 +1,5 @@
 // Only rax, r10 and r11 carry no argument.
-#include "src/abi/gate.inc"
+#include "src/abi/gates/gate.inc"
 
 .macro serve_known_page own, number
     mov (%rsp), %rax

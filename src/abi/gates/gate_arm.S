@@ -1,5 +1,5 @@
 // Jumps to the function that this caller gets for the Symbol in x11. See gate.hpp.
-#include "src/abi/gate_arm.inc"
+#include "src/abi/gates/gate_arm.inc"
 
     .text
     .p2align 6
