@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(hpcblas VERSION 0.1.0 DESCRIPTION "A fast BLAS and CBLAS that is safe inside a host process" LANGUAGES C CXX ASM)
+project(hpcblas VERSION 0.1.0 DESCRIPTION "A fast BLAS and CBLAS that is safe inside a host process" LANGUAGES C CXX)
 
 option(BUILD_TESTING "Build the tests and benchmarks, which need GoogleTest and OpenBLAS" ${PROJECT_IS_TOP_LEVEL})
 option(HPCBLAS_WERROR "Treat warnings as errors" OFF)

@@ -22,8 +22,8 @@ foreach(part NETLIB_LAPACK_ARCHIVE NETLIB_LAPACKE_ARCHIVE NETLIB_INCLUDE_DIR NET
   endif()
 endforeach()
 
-set(netlib_options --ar ${CMAKE_AR} --nm ${CMAKE_NM} --lapack-header ${NETLIB_INCLUDE_DIR}/lapack.h
-    --netlib ${NETLIB_LAPACK_ARCHIVE} ${NETLIB_LAPACKE_ARCHIVE})
+set(netlib_options --ar ${CMAKE_AR} --nm ${CMAKE_NM} --objcopy ${CMAKE_OBJCOPY}
+    --lapack-header ${NETLIB_INCLUDE_DIR}/lapack.h --netlib ${NETLIB_LAPACK_ARCHIVE} ${NETLIB_LAPACKE_ARCHIVE})
 if(NETLIB_TMGLIB_ARCHIVE)
   list(APPEND netlib_options ${NETLIB_TMGLIB_ARCHIVE})
 endif()

@@ -2,18 +2,7 @@
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
 
-# hwloc is opened at run time, so even a cross build needs only the headers, and this machine's will do.
-find_path(HWLOC_INCLUDE_DIR hwloc.h CMAKE_FIND_ROOT_PATH_BOTH)
-if(NOT HWLOC_INCLUDE_DIR)
-  message(FATAL_ERROR "hpcblas needs the headers of hwloc 2.0 or later: libhwloc-dev on Debian, hwloc-devel on Fedora")
-endif()
-set(hwloc_headers ${HWLOC_INCLUDE_DIR})
-if(CMAKE_CROSSCOMPILING OR CMAKE_SYSROOT)
-  # Copied, so that no other header of this machine is seen.
-  file(GLOB parts ${HWLOC_INCLUDE_DIR}/hwloc.h ${HWLOC_INCLUDE_DIR}/hwloc ${HWLOC_INCLUDE_DIR}/*-linux-gnu/hwloc)
-  set(hwloc_headers ${generated}/hwloc)
-  file(COPY ${parts} DESTINATION ${hwloc_headers})
-endif()
+include(${CMAKE_CURRENT_LIST_DIR}/System.cmake)
 
 add_custom_target(update-headers COMMAND ${CMAKE_COMMAND} -E copy_directory ${generated}/current ${PROJECT_SOURCE_DIR}/include)
 
@@ -21,12 +10,15 @@ add_custom_target(update-headers COMMAND ${CMAKE_COMMAND} -E copy_directory ${ge
 # neither fuse nor vectorize arithmetic by itself: either could change bits with the alignment, or raise a flag.
 add_library(hpcblas_options INTERFACE)
 target_include_directories(hpcblas_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_compile_definitions(hpcblas_options INTERFACE HPCBLAS_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(hpcblas_options INTERFACE HPCBLAS_VERSION="${PROJECT_VERSION}"
+                           HPC_FORMAT_HEADER="src/os/formats/${format}.hpp")
 set(library_flags -O2 -fno-fast-math -ffp-contract=off -fno-tree-vectorize -fno-math-errno -fno-exceptions -fno-rtti
-    -fvisibility=hidden -fvisibility-inlines-hidden -U_GLIBCXX_ASSERTIONS)
-set(sanitizer_flags -O1 -g1 -fno-sanitize-recover=all -DHPC_KERNEL= -fno-sanitize-address-use-after-scope)
+    -fvisibility=hidden -fvisibility-inlines-hidden -U_GLIBCXX_ASSERTIONS ${system_flags})
+set(sanitizer_flags -O1 -g1 -fno-sanitize-recover=all -DHPC_KERNEL= -DHPC_CHECKS=1 -fno-sanitize-address-use-after-scope)
 if(HPCBLAS_SANITIZE)
   list(APPEND library_flags ${sanitizer_flags})
+elseif(PROJECT_IS_TOP_LEVEL)
+  list(APPEND library_flags $<$<CONFIG:Debug>:-DHPC_CHECKS=1>)
 endif()
 
 function(add_objects name)
@@ -80,9 +72,12 @@ if(cpu STREQUAL x86)
 endif()
 
 include(${CMAKE_CURRENT_LIST_DIR}/Lapack.cmake)
+if(HPCBLAS_GATES)
+  set(gate_options --gates ${cpu})
+endif()
 find_package(Python3 3.8 REQUIRED COMPONENTS Interpreter)
-execute_process(COMMAND ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/cmake/abi/generate.py ${generated} ${cpu}
-                        ${netlib_options}
+execute_process(COMMAND ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/cmake/abi/generate.py ${generated} ${format}
+                        ${gate_options} ${netlib_options}
                 OUTPUT_VARIABLE sections COMMAND_ERROR_IS_FATAL ANY)
 file(GLOB generator_inputs cmake/abi/*.py cmake/ilp64.h.in src/abi/*.txt include/cblas.h include/hpcblas/blas.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${generator_inputs})
@@ -91,41 +86,74 @@ foreach(section IN LISTS sections)
   list(APPEND gate_sources ${generated}/${section}_gates.S)
 endforeach()
 
-add_library(hpcblas_gates OBJECT ${gate_sources} src/abi/gate_${cpu}.S)
-target_include_directories(hpcblas_gates PRIVATE ${PROJECT_SOURCE_DIR})
-list(APPEND objects $<TARGET_OBJECTS:hpcblas_gates>)
-
 file(GLOB_RECURSE drivers CONFIGURE_DEPENDS src/abi/*.cpp src/lapack/*.cpp src/level?/*.cpp src/runtime/*.cpp)
-list(FILTER drivers EXCLUDE REGEX "/(cpu_[^/]*|on_load.cpp)$")
-list(APPEND drivers ${abi_sources} src/runtime/cpu_${cpu}.cpp)
+list(FILTER drivers EXCLUDE REGEX "/src/(runtime/cpu_[^/]*|abi/(gates/[^/]*|ungated.cpp|imports.cpp))$")
+system_sources(system "")
+list(APPEND drivers ${system} ${abi_sources} src/runtime/cpu_${cpu}.cpp)
+if(HPCBLAS_GATES)
+  add_library(hpcblas_gates OBJECT ${gate_sources} src/abi/gates/gate_${cpu}.S)
+  target_include_directories(hpcblas_gates PRIVATE ${PROJECT_SOURCE_DIR})
+  list(APPEND objects $<TARGET_OBJECTS:hpcblas_gates>)
+  list(APPEND drivers src/abi/gates/gate.cpp src/abi/gates/convention.cpp src/abi/gates/companion.cpp)
+else()
+  list(APPEND drivers src/abi/ungated.cpp)
+endif()
+if(WIN32)
+  list(APPEND drivers src/abi/imports.cpp)
+endif()
 list(TRANSFORM drivers PREPEND ${PROJECT_SOURCE_DIR}/ REGEX "^src")
 set(objects_below_drivers ${objects})
 
+# The files of a LAPACK family are compiled as one, so that the templates that they share are compiled once.
+function(group_sources group pattern)
+  set(members ${drivers})
+  list(FILTER members INCLUDE REGEX ${pattern})
+  set_source_files_properties(${members} PROPERTIES UNITY_GROUP ${group})
+endfunction()
+
 function(add_drivers name)
   add_objects(${name} ${drivers})
-  target_compile_definitions(${name} PRIVATE HPCBLAS_COMPANION="${companion}")
+  group_sources(factorizations "/generated/(lapack|solvers|structured)\\.")
+  group_sources(householder "/(lapack/householder/|generated/(householder|factors)\\.)")
+  group_sources(symmetric "/(lapack/(eigen|spectral|grading)/|generated/(eigen|chains)\\.)")
+  group_sources(svd "/(lapack/svd/|generated/svd\\.)")
+  group_sources(schur "/(lapack/schur/|generated/(nonsymmetric|schur|pencils)\\.)")
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+                        UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+  target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  target_compile_definitions(${name} PRIVATE HPCBLAS_COMPANION="${companion}" HPCBLAS_HWLOC="${hwloc_library}"
+                             HPCBLAS_USUAL_ARM_CPU="${usual_arm_cpu}")
   target_include_directories(${name} PRIVATE ${generated})
   target_include_directories(${name} SYSTEM PRIVATE ${hwloc_headers})
   set(objects ${objects} PARENT_SCOPE)
 endfunction()
 add_drivers(hpcblas_drivers)
 
-# Linked as C and with -z defs, so that any use of the C++ runtime is an error. -z nodelete makes dlclose safe while
-# workers run, and -z now keeps the loader's lazy binding off small stacks.
-add_library(hpcblas SHARED ${objects} src/abi/on_load.cpp ${generated}/forwarders.S)
-target_include_directories(hpcblas PRIVATE ${PROJECT_SOURCE_DIR})
-set_target_properties(hpcblas PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 LINKER_LANGUAGE C
-                      LINK_DEPENDS ${generated}/exports.map)
-target_link_libraries(hpcblas PRIVATE m ${CMAKE_DL_LIBS})
-set(strict_linking LINKER:--as-needed,-z,defs,-z,nodelete,-z,now,-z,noexecstack)
-target_link_options(hpcblas PRIVATE -pthread LINKER:--version-script=${generated}/exports.map ${strict_linking}
-                    LINKER:--gc-sections)
-# The names of its inner functions would add a fifth to the file. RelWithDebInfo keeps them.
-target_link_options(hpcblas PRIVATE $<$<CONFIG:Release>:-s>)
+function(add_shared_library name exports)
+  add_library(${name} SHARED ${objects})
+  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)
+  target_link_libraries(${name} PRIVATE ${system_libraries})
+  # The names of its inner functions would add a fifth to the file. RelWithDebInfo keeps them.
+  target_link_options(${name} PRIVATE ${strict_linking} $<$<CONFIG:Release>:-s>)
+  export_listed_names(${name} ${generated}/${exports})
+endfunction()
+
+add_shared_library(hpcblas exports)
+if(HPCBLAS_GATES)
+  target_sources(hpcblas PRIVATE src/abi/gates/on_load.cpp ${generated}/forwarders.S)
+  target_include_directories(hpcblas PRIVATE ${PROJECT_SOURCE_DIR})
+endif()
+if(WIN32)
+  # R brings its own LAPACK.
+  add_shared_library(Rblas own_exports)
+  set_target_properties(hpcblas Rblas PROPERTIES PREFIX "")
+else()
+  set_target_properties(hpcblas PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+endif()
 
 add_library(hpcblas_static STATIC ${objects})
 set_target_properties(hpcblas_static PROPERTIES OUTPUT_NAME hpcblas EXPORT_NAME static LINKER_LANGUAGE C)
-target_link_libraries(hpcblas_static INTERFACE m ${CMAKE_DL_LIBS} -pthread)
+target_link_libraries(hpcblas_static INTERFACE ${system_libraries})
 
 if(HPCBLAS_LAPACK)
   add_library(hpcblas_netlib_support OBJECT src/companion/support.cpp)
@@ -133,12 +161,18 @@ if(HPCBLAS_LAPACK)
   target_compile_options(hpcblas_netlib_support PRIVATE ${library_flags})
   set(netlib ${generated}/netlib)
 
-  add_library(hpcblas_companion MODULE $<TARGET_OBJECTS:hpcblas_netlib_support>)
-  set_target_properties(hpcblas_companion PROPERTIES OUTPUT_NAME ${companion} PREFIX "" SUFFIX "" LINKER_LANGUAGE C
-                        LINK_DEPENDS ${netlib}/netlib.a SKIP_BUILD_RPATH ON)
-  target_link_libraries(hpcblas_companion PRIVATE -Wl,--whole-archive ${netlib}/netlib.a -Wl,--no-whole-archive hpcblas m)
-  target_link_options(hpcblas_companion PRIVATE ${strict_linking}
-                      LINKER:--dynamic-list=${PROJECT_SOURCE_DIR}/src/companion/interposable.list)
+  set(all_of_netlib -Wl,--whole-archive ${netlib}/netlib.a -Wl,--no-whole-archive)
+  if(HPCBLAS_GATES)
+    add_library(hpcblas_companion MODULE $<TARGET_OBJECTS:hpcblas_netlib_support>)
+    set_target_properties(hpcblas_companion PROPERTIES OUTPUT_NAME ${companion} PREFIX "" SUFFIX "" LINKER_LANGUAGE C
+                          LINK_DEPENDS ${netlib}/netlib.a SKIP_BUILD_RPATH ON)
+    target_link_libraries(hpcblas_companion PRIVATE ${all_of_netlib} hpcblas m)
+    target_link_options(hpcblas_companion PRIVATE ${strict_linking}
+                        LINKER:--dynamic-list=${PROJECT_SOURCE_DIR}/src/companion/interposable.list)
+  else()
+    target_sources(hpcblas PRIVATE $<TARGET_OBJECTS:hpcblas_netlib_support>)
+    target_link_libraries(hpcblas PRIVATE ${all_of_netlib} m)
+  endif()
 
   # A static link needs no forwarding: Netlib's objects go into the same archive.
   target_sources(hpcblas_static PRIVATE $<TARGET_OBJECTS:hpcblas_netlib_support>)

@@ -47,9 +47,11 @@ openblas_xerbla_handler openblas_set_xerbla(openblas_xerbla_handler handler);
 #define OPENBLAS_SEQUENTIAL 0
 #define OPENBLAS_THREAD 1
 #define OPENBLAS_OPENMP 2
+#ifdef OPENBLAS_OS_LINUX
 /* The last of the openblas_get_num_threads() threads is the calling one. Each returns 0 if it worked. */
 int openblas_setaffinity(int thread, size_t bytes, cpu_set_t* cpus);
 int openblas_getaffinity(int thread, size_t bytes, cpu_set_t* cpus);
+#endif
 /* The callback must call do_job(i, (char*)jobs + i * job_bytes, extra) for each i, on any threads, and wait. */
 typedef void (*openblas_dojob_callback)(int i, void* job, int extra);
 typedef void (*openblas_threads_callback)(int wait, openblas_dojob_callback do_job, int count, size_t job_bytes,

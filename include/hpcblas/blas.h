@@ -7,6 +7,9 @@
 
 #ifdef __cplusplus
 extern "C" {
+#endif
+
+#if defined(__cplusplus) || defined(_MSC_VER)
 typedef struct {
     float real, imag;
 } hpcblas_complex_float;

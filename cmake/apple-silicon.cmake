@@ -1,0 +1,13 @@
+# A cross build for Apple silicon with Zig, which brings macOS's headers and a linker. The variable ZIG names the program.
+set(CMAKE_SYSTEM_NAME Darwin)
+set(CMAKE_SYSTEM_PROCESSOR arm64)
+set(CMAKE_C_COMPILER $ENV{ZIG} cc -target aarch64-macos)
+set(CMAKE_CXX_COMPILER $ENV{ZIG} c++ -target aarch64-macos)
+set(CMAKE_OSX_SYSROOT "" CACHE PATH "")
+set(CMAKE_INSTALL_NAME_TOOL true CACHE FILEPATH "Not needed, since nothing is installed")
+foreach(language C CXX)
+  set(CMAKE_${language}_ARCHIVE_CREATE "$ENV{ZIG} ar qc <TARGET> <OBJECTS>")
+  set(CMAKE_${language}_ARCHIVE_FINISH "$ENV{ZIG} ranlib <TARGET>")
+endforeach()
+set(HPCBLAS_LAPACK OFF CACHE BOOL "It needs Netlib's static libraries for macOS")
+set(BUILD_TESTING OFF CACHE BOOL "")
