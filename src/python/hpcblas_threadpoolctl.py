@@ -11,7 +11,7 @@ TAKES_CONTROLLERS = hasattr(threadpoolctl, "register")
 class HpcblasController(threadpoolctl.LibController):  # type: ignore[misc]
     user_api = "blas"
     internal_api = "hpcblas"
-    filename_prefixes = ("libhpcblas",)
+    filename_prefixes = ("libhpcblas", "hpcblas")
     check_symbols = ("hpcblas_get_version",)
 
     def get_num_threads(self) -> int:

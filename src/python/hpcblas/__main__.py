@@ -8,12 +8,11 @@ from __future__ import annotations
 
 import os
 import runpy
-import signal
 import sys
 from pathlib import Path
 from typing import NoReturn
 
-from ._library import FOLDER, PATH
+from ._library import FOLDER, PATH, system
 
 SWITCH = Path(FOLDER).with_name("hpcblas-enabled.pth")
 # pip does not know of this file, so it must do no harm after the package is gone.
@@ -46,10 +45,7 @@ def command() -> None:
         return switch(*words)
     if words[:1] in (["-h"], ["--help"], ["help"]):
         print(__doc__, flush=True)
-    # Python ignores these two, and a program that it starts would inherit that.
-    for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
-        signal.signal(ignored, signal.SIG_DFL)
-    os.execv(os.path.join(FOLDER, "bin", "hpcblas"), ["hpcblas", *words])
+    system.execute(os.path.join(FOLDER, "bin", "hpcblas"), words)
 
 
 def main() -> None:
@@ -58,9 +54,7 @@ def main() -> None:
         fail(f"name a script or a command\n{__doc__}")
     if words[0] in (*SWITCHES, "info", "run", "tune", "help", "-h", "--help", "--version"):
         return command()
-    # For the processes that the script starts, such as joblib's workers. The loader splits its list at these letters.
-    if not set(PATH) & set(" :;"):
-        os.environ["LD_PRELOAD"] = ":".join(filter(None, [PATH, os.environ.get("LD_PRELOAD")]))
+    system.serve_children(PATH)  # such as joblib's workers
     if words[0] == "-m":
         sys.argv = words[1:]
         runpy.run_module(words[1], run_name="__main__", alter_sys=True)

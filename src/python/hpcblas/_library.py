@@ -1,16 +1,22 @@
-"""Loads the library into the global scope, where every extension module that loads later finds it first."""
+"""Loads the library, in front of the BLAS and LAPACK of NumPy and SciPy."""
 
 from __future__ import annotations
 
 import ctypes
 import os
+import sys
 from typing import Any
 
+if sys.platform == "win32":
+    from . import _windows as system
+else:
+    from . import _linux as system
+
+__all__ = ["FOLDER", "PATH", "library", "system", "text"]
+
 FOLDER = os.path.dirname(os.path.abspath(__file__))
-PATH = os.path.join(FOLDER, "lib", "libhpcblas.so.0")
-# Under a preload, a second copy would only bring a second pool of threads.
-WAS_LOADED = hasattr(ctypes.CDLL(None), "hpcblas_get_version")
-library = ctypes.CDLL(None) if WAS_LOADED else ctypes.CDLL(PATH, ctypes.RTLD_GLOBAL)
+PATH = os.path.join(FOLDER, "lib", system.FILE_NAME)
+library = system.load(PATH)
 
 # The wheels' OpenBLAS reads this as it loads. By default its idle workers spin against ours for 2^28 cycles.
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", str(library.openblas_thread_timeout()))
