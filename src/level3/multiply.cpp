@@ -3,9 +3,8 @@
 
 #include "src/level1/update.hpp"
 #include "src/level2/level2.hpp"
-#include "src/level3/columns.hpp"
-#include "src/level3/dots.hpp"
 #include "src/level3/mirrored.hpp"
+#include "src/level3/routes/routes.hpp"
 #include "src/level3/shared_blocks.hpp"
 #include "src/level3/square.hpp"
 
@@ -14,13 +13,7 @@ namespace {
 
 template <class T>
 void multiply_cell(const Product<T>& p, const Plan& plan, const Cell& cell) {
-    switch (plan.route) {
-        case Route::panels: return multiply_by_panels(p, plan, cell);
-        case Route::transposed: return multiply_transposed(p, plan, cell);
-        case Route::columns: return multiply_by_columns(p, plan, cell);
-        case Route::dots: return multiply_by_dots(p, plan, cell);
-        case Route::blocks: return multiply_by_blocks(p, plan, cell);
-    }
+    with_route(plan.route, [&]<class Each>(Each) { Each::run(p, plan, cell); });
 }
 
 // Where two threads split short columns of C, each pass over k causes false sharing at the boundary. So each works in a
@@ -84,12 +77,6 @@ template <class T>
     });
 }
 
-template <class T>
-void execute(const Product<T>& p, const Plan& plan) {
-    if (worth_threads(plan.cycles)) multiply_large(p, plan);
-    else multiply_cell(p, plan, p.whole());
-}
-
 // With one column or one row of C, nothing is reused, and level 2 streams the matrix better.
 template <class T>
 [[gnu::noinline]] bool multiply_as_level2(const Product<T>& p) {
@@ -109,22 +96,11 @@ template <class T>
     return true;
 }
 
-// Whether the product is in L1, and tiles that read A in place are sure to be its route.
-template <class T>
-bool needs_no_plan(const Product<T>& p) {
-    if (p.a.form != Form::general || p.b.form != Form::general || !p.band.is_whole() || p.sums != nullptr) return false;
-    const bool is_shallow = p.k() <= max_shallow_depth;
-    const bool fills_lanes = p.m() >= kernels<T>().products.lanes;
-    return p.a.matrix.row_step == 1 &&
-           (fills_lanes ? !(is_complex<T> && is_shallow) : is_shallow && p.b.matrix.row_step != 1) &&
-           ((p.m() + p.n()) * p.k() + p.m() * p.n()) * Index{sizeof(T)} <= dispatch.caches.level1 &&
-           !worth_threads(cycles_to_multiply<T>(p.m(), p.n(), p.k()));
-}
-
 template <class T>
 bool repays_copying_a(const Product<T>& p) {
     constexpr Index least_rows = 17, least_cols = 12;
-    return p.m() * parts<T> >= least_rows && p.n() * parts<T> >= least_cols && crowds_level1(p.a, p.k());
+    return p.m() * parts<T> >= least_rows && p.n() * parts<T> >= least_cols &&
+           has_conflict_misses(p.a.matrix.col_step * Index{sizeof(T)}, p.k());
 }
 
 // The tile loops with no plan, for general operands and all of C. A must fit on the stack.
@@ -177,6 +153,12 @@ void scale(T beta, Matrix<T> c, Band band) {
 }
 
 template <class T>
+void execute(const Product<T>& p, const Plan& plan) {
+    if (worth_threads(plan.cycles)) multiply_large(p, plan);
+    else multiply_cell(p, plan, p.whole());
+}
+
+template <class T>
 void multiply_small(const Product<T>& p) {
     // With one row, a tile would use a single lane.
     constexpr Index least_for_level2 = 128;
@@ -186,13 +168,14 @@ void multiply_small(const Product<T>& p) {
 
 template <class T>
 void multiply_planned(const Product<T>& p) {
+    HPC_EXPECT(p.c.is_column_major() || p.m() <= 1);
     if (p.m() == 0 || p.n() == 0) return;
     if (p.k() == 0 || p.alpha == T(0)) return scale(p.beta, p.c, p.band);
     if (suits_halving(p)) return multiply_by_halves(p);
     if (min(p.m(), p.n()) == 1 && multiply_as_level2(p)) return;
     if (suits_square(p)) return multiply_through_square(p, Mirror::none);
     if (needs_no_plan(p)) return multiply_unplanned(p);
-    execute(p, plan_for(p));
+    execute(p, plan_for(shape_of(p)));
 }
 
 template <class T>
@@ -200,7 +183,7 @@ void multiply_part(const Product<T>& whole, Range rows, Range cols) {
     if (rows.empty() || cols.empty()) return;
     const Product<T> part = whole.block(rows, cols, {0, whole.k()});
     if (is_small(whole)) return multiply_unplanned(part);
-    Plan plan = plan_for(whole);
+    Plan plan = plan_for(shape_of(whole));
     plan.depth_chunks = 1;
     const double share_of_work = double(part.m() * part.n()) / double(whole.m() * whole.n());
     plan.cycles = Index(double(plan.cycles) * share_of_work);
@@ -211,6 +194,10 @@ template void scale(float, Matrix<float>, Band);
 template void scale(double, Matrix<double>, Band);
 template void scale(Complex<float>, Matrix<Complex<float>>, Band);
 template void scale(Complex<double>, Matrix<Complex<double>>, Band);
+template void execute(const Product<float>&, const Plan&);
+template void execute(const Product<double>&, const Plan&);
+template void execute(const Product<Complex<float>>&, const Plan&);
+template void execute(const Product<Complex<double>>&, const Plan&);
 template void multiply_small(const Product<float>&);
 template void multiply_small(const Product<double>&);
 template void multiply_small(const Product<Complex<float>>&);

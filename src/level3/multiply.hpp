@@ -2,14 +2,21 @@
 #pragma once
 
 #include "src/level3/product.hpp"
-#include "src/runtime/dispatch.hpp"
+#include "src/runtime/cost.hpp"
 
 namespace hpc::level3 {
 
 template <class T>
 HPC_INLINE TileArgs<T> tile_args(const Product<T>& p, Index a_step) {
-    return {p.k(),   a_step, p.b.matrix.col_step, p.b.matrix.row_step, p.c.col_step,
-            p.alpha, p.beta, p.a.conjugate,       p.b.conjugate};
+    return {.k = p.k(),
+            .a_step = a_step,
+            .b_row_step = p.b.matrix.col_step,
+            .b_col_step = p.b.matrix.row_step,
+            .c_step = p.c.col_step,
+            .alpha = p.alpha,
+            .beta = p.beta,
+            .conjugate_a = p.a.conjugate,
+            .conjugate_b = p.b.conjugate};
 }
 
 // C = beta C inside the band. A beta of zero means that C is not read.
@@ -35,6 +42,18 @@ HPC_INLINE bool is_small(const Product<T>& p) {
     const auto is_short = [](Index side) { return std::uint64_t(side - 1) < small_side / parts<T>; };
     return is_short(p.m()) && is_short(p.n()) && is_short(p.k()) && p.a.form == Form::general &&
            p.b.form == Form::general && p.band.is_whole() && p.sums == nullptr && !(p.alpha == T(0));
+}
+
+// Whether the product is in L1, and tiles that read A in place are sure to be its route.
+template <class T>
+bool needs_no_plan(const Product<T>& p) {
+    if (p.a.form != Form::general || p.b.form != Form::general || !p.band.is_whole() || p.sums != nullptr) return false;
+    const bool is_shallow = p.k() <= max_shallow_depth;
+    const bool fills_lanes = p.m() >= kernels<T>().products.lanes;
+    return p.a.matrix.row_step == 1 &&
+           (fills_lanes ? !(is_complex<T> && is_shallow) : is_shallow && p.b.matrix.row_step != 1) &&
+           ((p.m() + p.n()) * p.k() + p.m() * p.n()) * Index{sizeof(T)} <= dispatch.caches.level1 &&
+           !worth_threads(cycles_to_multiply<T>(p.m(), p.n(), p.k()));
 }
 
 template <class T>

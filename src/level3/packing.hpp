@@ -21,15 +21,13 @@ HPC_INLINE void copy_to_panels(Index rows, Index depth, View<const T> source, T*
         .products.pack(rows, depth, source, panels, width, panel_step);
 }
 
-// Whether the lines that a tile reads in place, one for each step of k, fill all the ways of the sets of L1 that they
-// fall into.
-template <class T>
-bool crowds_level1(const Operand<T>& operand, Index depth) {
-    const Index step = operand.matrix.col_step * Index{sizeof(T)};
+// Whether `depth` cache lines that lie `step` bytes apart overflow the sets of L1 that they map to. A tile that reads
+// an operand in place needs one line for each step of k.
+inline bool has_conflict_misses(Index step, Index depth) {
     const Index rounded = (step + cache_line / 2) & -cache_line;
     const Index period = min(rounded & -rounded, page_bytes);
-    // Lines that are not a whole number apart drift out of their set.
-    return operand.form == Form::general && depth * period >= dispatch.caches.level1 &&
+    // A step that is not a whole number of lines drifts from set to set.
+    return depth * period >= dispatch.caches.level1 &&
            2 * cache_line * period >= std::abs(step - rounded) * dispatch.caches.level1;
 }
 

@@ -30,8 +30,13 @@ struct Operand {
 };
 
 template <class T>
+HPC_INLINE Operand<std::remove_const_t<T>> conjugated(Matrix<T> a) {
+    return {a, true};
+}
+
+template <class T>
 HPC_INLINE Operand<std::remove_const_t<T>> adjoint(Matrix<T> a) {
-    return {a.transposed(), true};
+    return conjugated(a.transposed());
 }
 
 struct BlockSums {

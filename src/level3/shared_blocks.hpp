@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "src/level3/blocked.hpp"
+#include "src/level3/block_loops.hpp"
 #include "src/runtime/pool.hpp"
 #include "src/runtime/topology.hpp"
 
@@ -154,9 +154,9 @@ void multiply_pieces(const Product<T>& p, const Plan& plan, const Tiling& tiling
         const auto multiply = [&](const PanelOfB<T>& b) { worker.multiply(a, b, cell, depth.begin == 0); };
         const Range panel = tiling.panel(strip.panel);
         const Index elements = round_up(panel.size(), plan.nr) * plan.kc;
-        if (!plan.pack_b) multiply({nullptr, panel, true});
+        if (!plan.pack_b) multiply({.buffer = nullptr, .cols = panel, .is_packed = true});
         else if (p.m() <= tiling.mc() || !shared[strip.panel].with_chunk(chunk, panel, elements, multiply))
-            multiply({worker.own_b(), cell.cols, false});
+            multiply({.buffer = worker.own_b(), .cols = cell.cols, .is_packed = false});
     }
 }
 

@@ -73,4 +73,11 @@ void update(const SymmetricUpdate<T>& u) {
     if (hermitian) make_diagonal_real(u.c);
 }
 
+// her2k on the lower triangle, with beta = 1.
+template <class T>
+void add_hermitian_pair(T alpha, const std::type_identity_t<Operand<T>>& a, const std::type_identity_t<Operand<T>>& b,
+                        const Matrix<T>& c) {
+    update<T>({.alpha = alpha, .a = a, .b = b, .beta = 1, .c = c, .lower = true, .hermitian = true, .mirrored = true});
+}
+
 }  // namespace hpc::level3

@@ -11,15 +11,15 @@ public:
     // Only the first block of k applies beta.
     Tiles(const Product<T>& product, Range depth, bool is_first, const Panels<T>& a, const Panels<T>& b)
         : product_(product),
-          args_{depth.size(),
-                a.depth_step,
-                b.depth_step,
-                b.row_step,
-                product.c.col_step,
-                product.alpha,
-                is_first ? product.beta : T(1),
-                product.a.conjugate,
-                product.b.conjugate},
+          args_{.k = depth.size(),
+                .a_step = a.depth_step,
+                .b_row_step = b.depth_step,
+                .b_col_step = b.row_step,
+                .c_step = product.c.col_step,
+                .alpha = product.alpha,
+                .beta = is_first ? product.beta : T(1),
+                .conjugate_a = product.a.conjugate,
+                .conjugate_b = product.b.conjugate},
           plain_(product.band.is_whole() && product.sums == nullptr) {
         if (product.sums != nullptr) args_.targets = &product.sums->c;
     }

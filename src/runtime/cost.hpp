@@ -7,8 +7,7 @@ namespace hpc {
 
 template <class T>
 Index cycles_to_read(Index elements) {
-    constexpr Index bytes_per_cycle = 32;
-    return elements * Index{sizeof(T)} / bytes_per_cycle;
+    return Index(float(elements) * (dispatch.tuning.rates.stream * float(sizeof(T)) / cache_line));
 }
 
 template <class T>

@@ -8,6 +8,8 @@
 #include <optional>
 #include <string_view>
 
+#include "src/os/os.hpp"
+
 namespace hpc {
 namespace {
 
@@ -42,13 +44,13 @@ bool means_off(Text text) { return is_one_of(text, {"", "0", "off", "no", "false
 std::optional<int> whole_number(Text text) {
     if (text.starts_with('+')) text.remove_prefix(1);
     int value = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-    return error == std::errc{} && end == text.end() ? std::optional(value) : std::nullopt;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
 struct Setting {
-    explicit Setting(const char* variable) : name(variable) {
-        if (const char* value = std::getenv(variable)) text = trimmed(value);
+    explicit Setting(const char* variable) : name(variable), given(variable) {
+        if (given.value != nullptr) text = trimmed(given.value);
     }
     void reject(const char* cause, const char* detail = "") const {
         std::fprintf(stderr, "hpcblas: ignoring %s=\"%.*s\": %s%s\n", name, int(text.size()), text.data(), cause,
@@ -56,15 +58,27 @@ struct Setting {
     }
 
     const char* name;
+    os::Variable given;
     Text text;
 };
 
+// One item such as "pack=270", in hundredths of a cycle. Returns what is wrong with it, or null.
+const char* apply_rate_item(Text name, std::optional<int> value, Rates& rates) {
+    const auto* const rate =
+        std::ranges::find_if(named_rates, [&](const NamedRate& each) { return same_word(name, each.name); });
+    if (rate == std::end(named_rates)) return "a rate must have one of the names that hpcblas tune prints";
+    if (!value || *value < 1 || *value > 1'000'000) return "a rate must be a whole number from 1 to 1000000";
+    rates.*rate->value = float(*value) / 100;
+    return nullptr;
+}
+
 // One item such as "d.kc=384". Returns what is wrong with it, or null.
-const char* apply_block_item(Text item, PerPrecision<BlocksFor>& all) {
+const char* apply_block_item(Text item, Tuning& tuning) {
     Text name = take_until(item, "=");
     const Text precision = name.find('.') != Text::npos ? take_until(name, ".") : Text();
     name = trimmed(name);
     const std::optional<int> value = whole_number(trimmed(item));
+    if (same_word(precision, "rate")) return apply_rate_item(name, value, tuning.rates);
     if (!value || !is_one_of(name, {"kc", "mc", "nc"}) || !is_one_of(precision, {"", "s", "d", "c", "z"}))
         return "expected items such as d.kc=384,d.mc=160,d.nc=3072, for precisions s, d, c and z";
     const bool is_kc = same_word(name, "kc");
@@ -72,7 +86,7 @@ const char* apply_block_item(Text item, PerPrecision<BlocksFor>& all) {
     if (*value < 8 || *value > (is_kc ? 2048 : is_mc ? 4096 : 16384))
         return "kc must be from 8 to 2048, mc from 8 to 4096, and nc from 8 to 16384";
     const char* letter = "sdcz";
-    all.each([&](auto, Blocks& blocks) {
+    tuning.blocks.each([&](auto, Blocks& blocks) {
         if (!same_word(precision, {letter++, 1}) && !precision.empty()) return;
         if (is_kc) blocks.kc = *value;
         else if (is_mc) blocks.mc = int(round_up(*value, blocks.mr));
@@ -131,16 +145,16 @@ int strassen_setting() {
     return 0;
 }
 
-bool apply_blocks_setting(PerPrecision<BlocksFor>& blocks) {
+bool apply_blocks_setting(Tuning& tuning) {
     const Setting setting("HPCBLAS_BLOCKS");
-    PerPrecision<BlocksFor> changed = blocks;
+    Tuning changed = tuning;
     for (Text rest = setting.text; !rest.empty();) {
         if (const char* fault = apply_block_item(take_until(rest, ",;"), changed)) {
             setting.reject(fault);
             return false;
         }
     }
-    blocks = changed;
+    tuning = changed;
     return !setting.text.empty();
 }
 

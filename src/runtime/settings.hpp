@@ -19,6 +19,6 @@ bool switch_setting(const char* variable);
 int strassen_setting();
 
 // Applies HPCBLAS_BLOCKS, wholly or not at all, and says whether it did.
-bool apply_blocks_setting(PerPrecision<BlocksFor>& blocks);
+bool apply_blocks_setting(Tuning& tuning);
 
 }  // namespace hpc

@@ -1,8 +1,8 @@
 #include "src/runtime/tuning.hpp"
 
-#include <unistd.h>
-
 #include <cstring>
+
+#include "src/os/os.hpp"
 
 namespace hpc {
 namespace {
@@ -12,10 +12,8 @@ constexpr bool derived = false;
 
 constexpr Costs zen5_costs{.thread_cycles = 1500,
                            .pack_b_rows = 1500,
-                           .pack_a_cols = 48,
                            .streams = 64,
                            .bare_streams = 64,
-                           .colliding_bytes = 4096,
                            .near_bytes = 12 << 20,
                            .straddling_prefetch = 0,
                            .prefetch_bytes = 0,
@@ -25,10 +23,8 @@ constexpr Costs zen5_costs{.thread_cycles = 1500,
                            .strassen_order = 2000};
 constexpr Costs zen4_costs{.thread_cycles = 1000,
                            .pack_b_rows = 1500,
-                           .pack_a_cols = 72,
                            .streams = 96,
                            .bare_streams = 12,
-                           .colliding_bytes = 4096,
                            .near_bytes = 12 << 20,
                            .straddling_prefetch = 0,
                            .prefetch_bytes = 0,
@@ -39,10 +35,8 @@ constexpr Costs zen4_costs{.thread_cycles = 1000,
 // With 8 ways in L1 and L2, unpacked operands collide sooner than on Zen 5.
 constexpr Costs zen3_costs{.thread_cycles = 1500,
                            .pack_b_rows = 256,
-                           .pack_a_cols = 48,
                            .streams = 32,
                            .bare_streams = 12,
-                           .colliding_bytes = 1024,
                            .near_bytes = 12 << 20,
                            .straddling_prefetch = 0,
                            .prefetch_bytes = 0,
@@ -53,10 +47,8 @@ constexpr Costs zen3_costs{.thread_cycles = 1500,
 // A mesh or a ring makes signals between cores slower, and fewer ways in L1 make unpacked operands collide sooner.
 constexpr Costs cautious_costs{.thread_cycles = 2500,
                                .pack_b_rows = 256,
-                               .pack_a_cols = 32,
                                .streams = 32,
                                .bare_streams = 32,
-                               .colliding_bytes = 4096,
                                .near_bytes = 1 << 20,
                                .straddling_prefetch = 0,
                                .prefetch_bytes = 0,
@@ -66,10 +58,8 @@ constexpr Costs cautious_costs{.thread_cycles = 2500,
                                .strassen_order = 8000};
 constexpr Costs skylake_costs{.thread_cycles = 2500,
                               .pack_b_rows = 256,
-                              .pack_a_cols = 48,
                               .streams = 16,
                               .bare_streams = 12,
-                              .colliding_bytes = 1024,
                               .near_bytes = 12 << 20,
                               .straddling_prefetch = 0,
                               .prefetch_bytes = 0,
@@ -79,10 +69,8 @@ constexpr Costs skylake_costs{.thread_cycles = 2500,
                               .strassen_order = 8000};
 constexpr Costs ice_lake_costs{.thread_cycles = 1500,
                                .pack_b_rows = 256,
-                               .pack_a_cols = 32,
                                .streams = 32,
                                .bare_streams = 16,
-                               .colliding_bytes = 2048,
                                .near_bytes = 24 << 20,
                                .straddling_prefetch = 2,
                                .prefetch_bytes = 12 << 20,
@@ -92,10 +80,8 @@ constexpr Costs ice_lake_costs{.thread_cycles = 1500,
                                .strassen_order = 8000};
 constexpr Costs sapphire_costs{.thread_cycles = 2500,
                                .pack_b_rows = 3000,
-                               .pack_a_cols = 48,
                                .streams = 32,
                                .bare_streams = 32,
-                               .colliding_bytes = 4096,
                                .near_bytes = 4 << 20,
                                .straddling_prefetch = 1,
                                .prefetch_bytes = 32 << 20,
@@ -104,37 +90,59 @@ constexpr Costs sapphire_costs{.thread_cycles = 2500,
                                .half_vectors = 1,
                                .strassen_order = 2800};
 
+// The rates count vectors and cache lines, so those of one CPU are a fair guess for another until it has its own.
+constexpr Rates zen3_rates{.multiply_add = 0.49F,
+                           .update = 1.15F,
+                           .unaligned = 0.05F,
+                           .masked = 2.17F,
+                           .pack = 2.70F,
+                           .fold = 2.27F,
+                           .tile = 3.35F,
+                           .panel = 42.23F,
+                           .block = 75.00F,
+                           .line_l2 = 0.70F,
+                           .line_l3 = 0.24F,
+                           .line_memory = 2.62F,
+                           .start_l3 = 9.75F,
+                           .start_memory = 47.00F,
+                           .stray_l3 = 1.60F,
+                           .stray_memory = 14.50F,
+                           .skip = 5.87F,
+                           .conflict = 1.00F,
+                           .page = 0.60F,
+                           .stream = 2.00F};
+
 // clang-format off
 constexpr Tuning table[] = {
     // Each is {mr, nr, kc, mc, nc}, for float, double, complex float and complex double.
     {"Haswell", "avx2", derived,
-     {{16, 6, 256, 160, 4080}, {8, 6, 256, 72, 4080}, {8, 3, 256, 72, 4080}, {4, 3, 192, 48, 2040}}, cautious_costs},
+     {{16, 6, 256, 160, 4080}, {8, 6, 256, 72, 4080}, {8, 3, 256, 72, 4080}, {4, 3, 192, 48, 2040}}, cautious_costs, zen3_rates},
     {"Skylake-X", "avx512", measured,
-     {{48, 8, 512, 288, 4080}, {32, 6, 384, 192, 4080}, {32, 3, 384, 192, 4080}, {16, 3, 256, 144, 2040}}, skylake_costs},
+     {{48, 8, 512, 288, 4080}, {32, 6, 384, 192, 4080}, {32, 3, 384, 192, 4080}, {16, 3, 256, 144, 2040}}, skylake_costs, zen3_rates},
     {"Ice Lake", "avx512", measured,
-     {{48, 8, 384, 384, 4080}, {24, 8, 384, 264, 3072}, {24, 4, 256, 264, 3072}, {12, 4, 256, 192, 2040}}, ice_lake_costs},
+     {{48, 8, 384, 384, 4080}, {24, 8, 384, 264, 3072}, {24, 4, 256, 264, 3072}, {12, 4, 256, 192, 2040}}, ice_lake_costs, zen3_rates},
     {"Sapphire Rapids", "avx512", measured,
-     {{48, 8, 384, 384, 4080}, {24, 8, 384, 264, 3072}, {24, 4, 256, 264, 3072}, {12, 4, 256, 192, 2040}}, sapphire_costs},
+     {{48, 8, 384, 384, 4080}, {24, 8, 384, 264, 3072}, {24, 4, 256, 264, 3072}, {12, 4, 256, 192, 2040}}, sapphire_costs, zen3_rates},
     {"Alder Lake", "avx2", derived,
-     {{16, 6, 512, 256, 4080}, {8, 6, 384, 160, 3072}, {8, 3, 384, 160, 3072}, {4, 3, 256, 128, 2040}}, cautious_costs},
+     {{16, 6, 512, 256, 4080}, {8, 6, 384, 160, 3072}, {8, 3, 384, 160, 3072}, {4, 3, 256, 128, 2040}}, cautious_costs, zen3_rates},
     {"Hygon", "avx2", derived,
-     {{16, 6, 384, 160, 4080}, {8, 6, 256, 120, 4080}, {8, 3, 256, 120, 4080}, {4, 3, 256, 60, 2040}}, zen3_costs},
+     {{16, 6, 384, 160, 4080}, {8, 6, 256, 120, 4080}, {8, 3, 256, 120, 4080}, {4, 3, 256, 60, 2040}}, zen3_costs, zen3_rates},
     {"Zen 2/3", "avx2", measured,
-     {{16, 6, 384, 160, 4080}, {8, 6, 256, 120, 4080}, {8, 3, 256, 120, 4080}, {4, 3, 512, 32, 1020}}, zen3_costs},
+     {{16, 6, 384, 160, 4080}, {8, 6, 256, 120, 4080}, {8, 3, 256, 120, 4080}, {4, 3, 512, 32, 1020}}, zen3_costs, zen3_rates},
     {"Zen 4", "avx512", measured,
-     {{64, 6, 512, 256, 4080}, {32, 6, 384, 160, 3072}, {32, 3, 384, 160, 3072}, {16, 3, 256, 128, 2040}}, zen4_costs},
+     {{64, 6, 512, 256, 4080}, {32, 6, 384, 160, 3072}, {32, 3, 384, 160, 3072}, {16, 3, 256, 128, 2040}}, zen4_costs, zen3_rates},
     {"Zen 5", "avx512", measured,
-     {{64, 6, 512, 256, 4080}, {32, 6, 384, 160, 3072}, {32, 3, 384, 160, 3072}, {16, 3, 256, 128, 2040}}, zen5_costs},
+     {{64, 6, 512, 256, 4080}, {32, 6, 384, 160, 3072}, {32, 3, 384, 160, 3072}, {16, 3, 256, 128, 2040}}, zen5_costs, zen3_rates},
     {"Zen 5", "avx2", measured,
-     {{16, 6, 512, 256, 4080}, {8, 6, 384, 160, 3072}, {8, 3, 384, 160, 3072}, {4, 3, 256, 128, 2040}}, zen5_costs},
+     {{16, 6, 512, 256, 4080}, {8, 6, 384, 160, 3072}, {8, 3, 384, 160, 3072}, {4, 3, 256, 128, 2040}}, zen5_costs, zen3_rates},
     {"Zen 6", "avx512", derived,
-     {{64, 6, 512, 256, 4080}, {32, 6, 384, 160, 3072}, {32, 3, 384, 160, 3072}, {16, 3, 256, 128, 2040}}, zen5_costs},
+     {{64, 6, 512, 256, 4080}, {32, 6, 384, 160, 3072}, {32, 3, 384, 160, 3072}, {16, 3, 256, 128, 2040}}, zen5_costs, zen3_rates},
     {"Neoverse N", "neon", derived,
-     {{16, 6, 640, 192, 3072}, {8, 6, 480, 120, 2040}, {8, 3, 480, 120, 2040}, {4, 3, 320, 96, 1536}}, cautious_costs},
+     {{16, 6, 640, 192, 3072}, {8, 6, 480, 120, 2040}, {8, 3, 480, 120, 2040}, {4, 3, 320, 96, 1536}}, cautious_costs, zen3_rates},
     {"Neoverse V", "neon", derived,
-     {{16, 6, 640, 256, 3072}, {8, 6, 480, 160, 2040}, {8, 3, 480, 160, 2040}, {4, 3, 320, 120, 1536}}, cautious_costs},
+     {{16, 6, 640, 256, 3072}, {8, 6, 480, 160, 2040}, {8, 3, 480, 160, 2040}, {4, 3, 320, 120, 1536}}, cautious_costs, zen3_rates},
     {"Apple M", "neon", derived,
-     {{16, 6, 1024, 480, 2040}, {8, 6, 1024, 256, 1020}, {8, 3, 1024, 256, 1020}, {4, 3, 512, 256, 1020}}, cautious_costs},
+     {{16, 6, 1024, 480, 2040}, {8, 6, 1024, 256, 1020}, {8, 3, 1024, 256, 1020}, {4, 3, 512, 256, 1020}}, cautious_costs, zen3_rates},
 };
 // clang-format on
 
@@ -158,7 +166,7 @@ std::span<const Tuning> tuning_table() { return table; }
 
 Caches detect_caches() {
     // Where the system does not know, it answers 0.
-    return {max(sysconf(_SC_LEVEL1_DCACHE_SIZE), 32 << 10), max(sysconf(_SC_LEVEL2_CACHE_SIZE), 256 << 10)};
+    return {max(os::cache_bytes(1), 32 << 10), max(os::cache_bytes(2), 256 << 10)};
 }
 
 Tuning find_tuning(const char* microarchitecture, const KernelSet& kernels, Caches caches) {
@@ -166,7 +174,7 @@ Tuning find_tuning(const char* microarchitecture, const KernelSet& kernels, Cach
         if (std::strcmp(row.microarchitecture, microarchitecture) == 0 &&
             std::strcmp(row.kernel_set, kernels.name) == 0)
             return row;
-    Tuning row{microarchitecture, kernels.name, derived, {}, cautious_costs};
+    Tuning row{microarchitecture, kernels.name, derived, {}, cautious_costs, zen3_rates};
     row.blocks.each([&]<class T>(T, Blocks& blocks) { blocks = derive_blocks(kernels.products->of<T>(), caches); });
     return row;
 }

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "kernels/kernel_set.hpp"
+#include "src/runtime/rates.hpp"
 
 namespace hpc {
 
@@ -15,20 +16,16 @@ struct Blocks {
 template <class>
 using BlocksFor = Blocks;
 
-// The constants of the cost model.
+// Thresholds and switches that depend on the CPU.
 struct Costs {
     // Cycles that a second thread adds to a call.
     int thread_cycles;
-    // B is packed for more rows of C than this, or than a sixteenth of it if B is transposed. With fewer, the copy
-    // costs more than it saves.
+    // The blocks route packs B for more rows of C than this. With fewer, the copy costs more than it saves.
     int pack_b_rows;
-    // A is packed for more columns of C than this, and for fewer if its own columns collide.
-    int pack_a_cols;
     // Columns of an unpacked A that are streamed from memory at once, with prefetch instructions and without.
     int streams, bare_streams;
-    // Columns that lie a multiple of this apart share too few sets of the cache to be read in place.
-    int colliding_bytes;
-    // Up to this size, data is near enough for the hardware alone to prefetch the C of a shallow product.
+    // Up to this size, data counts as being in L3, and hardware prefetching suffices for the C of a product with a
+    // short k.
     int near_bytes;
     // Columns in L2 that straddle cache lines are prefetched: at 1 by a transposed product, at 2 by all of level 2.
     int straddling_prefetch;
@@ -48,7 +45,6 @@ struct Costs {
 // The sizes at which routines change their method, other than those that have differed between CPUs.
 struct Crossovers {
     int shallow_depth = 32;      // up to this k, a tile's loads and stores of C take a tenth of its time or more
-    int few_rows = 96;           // of C, up to which shallow slivers of a transposed B are read in place
     int scalar_column = 4;       // real numbers in a column, up to which level 2 uses no vectors
     int least_panel_cols = 128;  // a cache group's panel of B has A packed again, which a narrow one does not repay
     int lu_by_panels = 192, cholesky_by_panels = 1200;  // orders
@@ -62,8 +58,28 @@ struct Crossovers {
     int multishift_order = 160;                         // from which QR and QZ use early deflation
     int hessenberg_by_panels = 200;                     // an order
 
+    int three_products_order = 200;  // from which gemm3m is no longer gemm
+    int preferred_route = -1;        // for tests: the level3::Route to take wherever it applies
+
     // For tests, whose small matrices then take the paths of large ones.
-    static constexpr Crossovers smallest() { return {8, 24, 0, 4, 12, 12, 4, 8, 8, 2, 512, 10, 3, 6000, 10, 8}; }
+    static constexpr Crossovers smallest() {
+        return {.shallow_depth = 8,
+                .scalar_column = 0,
+                .least_panel_cols = 4,
+                .lu_by_panels = 12,
+                .cholesky_by_panels = 12,
+                .narrowest_panel = 4,
+                .widest_panel = 8,
+                .unblocked_elements = 8,
+                .leaf_order = 2,
+                .cached_bytes = 512,
+                .two_stage_order = 10,
+                .iterated_order = 3,
+                .copied_bytes = 6000,
+                .multishift_order = 10,
+                .hessenberg_by_panels = 8,
+                .three_products_order = 8};
+    }
 };
 
 struct Tuning {
@@ -72,6 +88,7 @@ struct Tuning {
     bool measured;  // on that CPU, rather than derived from its caches and from published figures
     PerPrecision<BlocksFor> blocks;
     Costs costs;
+    Rates rates;
 };
 
 struct Caches {

@@ -1,4 +1,4 @@
-// The routes on which one panel of A at a time meets all of a small B. They use the stack, and never allocate or lock.
+// The loops of the panels route. They use the stack, and never allocate or lock.
 #pragma once
 
 #include <bit>
@@ -7,6 +7,9 @@
 #include "src/level3/tiles.hpp"
 
 namespace hpc::level3 {
+
+// Going downwards, this many rows of A stay in L1 for the later strips of columns.
+inline Index rows_in_level1(Index row_bytes, Index mr) { return max(dispatch.caches.level1 / 2 / row_bytes, mr); }
 
 // The loops over one block of k, in a cell of C.
 template <class T>
@@ -65,9 +68,8 @@ private:
         if (count < 2 || plan_.pack_a || !tiles_.can_repeat()) return 0;
         const Range cols = block_.cols;
         if (!plan_.downwards && (cols.size() > plan_.nr || plan_.prefetch)) return 0;
-        // These rows of A stay in L1 for the other columns.
-        const Index in_level1 = dispatch.caches.level1 / 2 / (block_.depth.size() * plan_.mr * Index{sizeof(T)});
-        for (const Range panels : Steps({0, count}, cols.size() > plan_.nr ? max(in_level1, 1) : count)) {
+        const Index in_level1 = rows_in_level1(block_.depth.size() * sizeof(T), plan_.mr) / plan_.mr;
+        for (const Range panels : Steps({0, count}, cols.size() > plan_.nr ? in_level1 : count)) {
             const Index first = top + panels.begin * plan_.mr;
             for (Index j = cols.begin, width = 0; j < cols.end; j += width) {
                 width = next_width(cols.end - j, plan_.nr);
@@ -127,26 +129,6 @@ template <class T>
             const Panels<T> b =
                 plan.pack_b ? pack(p.b, nullptr, cols, depth, plan.nr, buffer + room / 2) : in_place(p.b, depth.begin);
             PanelWalk<T>(p, plan, {cell.rows, cols, depth}, depth.begin == cell.depth.begin, b, buffer).run();
-        }
-    }
-}
-
-// The same on the transposed product, with a block of C at a time transposed on the stack.
-template <class T>
-[[gnu::noinline]] void multiply_transposed(const Product<T>& p, const Plan& plan, const Cell& cell) {
-    constexpr Index room = stack_bytes / 4 / sizeof(T);
-    const ProductKernels<T>& kernel = kernels<T>().products;
-    alignas(cache_line) T buffer[room];
-    const Index step = min(round_up(cell.cols.size(), kernel.lanes),
-                           room / min(cell.rows.size(), max_tile_cols) & -Index{kernel.lanes});
-    for (const Range cols : Steps(cell.cols, step)) {
-        for (const Range rows : Steps(cell.rows, room / step)) {
-            const Product<T> part = p.block(rows, cols, cell.depth);
-            const Matrix<T> block = column_major(buffer, cols.size(), rows.size(), step);
-            if (!(p.beta == T(0))) copy_block<T>(part.c.transposed(), block);
-            const Product<T> transposed{p.alpha, part.b, part.a, p.beta, block};
-            multiply_by_panels(transposed, plan, transposed.whole());
-            copy_block<T>(block.transposed(), part.c);
         }
     }
 }

@@ -1,7 +1,7 @@
 // Goto and van de Geijn's five loops (2008), on one thread.
 #pragma once
 
-#include "src/level3/panels.hpp"
+#include "src/level3/panel_loops.hpp"
 #include "src/runtime/workspace.hpp"
 
 namespace hpc::level3 {
@@ -61,7 +61,8 @@ public:
             tiles.prefetch_by(ahead.step_bytes);
             const T* fetch = plan_.prefetch ? ahead.start : nullptr;
             Index fetches_left = ahead.count;
-            const Range run = plan_.shallow && !in_order ? whole_tiles(rows, sliver) : Range{};
+            const Range run =
+                p_.k() <= dispatch.crossovers.shallow_depth && !in_order ? whole_tiles(rows, sliver) : Range{};
             for (Index top = rows.begin; top < rows.end;) {
                 const Range tile{top, min(top + plan_.mr, rows.end)};
                 if (top == run.begin && run.size() > plan_.mr) {
@@ -129,7 +130,7 @@ private:
 // Strassen's sums exist only in packed panels, so without workspace each term is a product of its own.
 template <class T>
 void multiply_without_workspace(const Product<T>& p, const Cell& cell) {
-    if (p.sums == nullptr) return multiply_by_panels(p, plan_on_stack(p), cell);
+    if (p.sums == nullptr) return multiply_by_panels(p, plan_on_stack(shape_of(p)), cell);
     const auto& [a, b, c] = *p.sums;
     for (int i = 0; i < a.count * b.count * c.count; ++i) {
         const int in_a = i % a.count;
@@ -153,7 +154,7 @@ void multiply_by_blocks(const Product<T>& p, const Plan& plan, const Cell& cell)
     if (!worker.has_memory()) return multiply_without_workspace(p, cell);
     for (const Range cols : Steps(cell.cols, nc)) {
         for (const Range depth : Steps(cell.depth, plan.kc)) {
-            PanelOfB<T> b{worker.own_b(), cols, false};
+            PanelOfB<T> b{.buffer = worker.own_b(), .cols = cols, .is_packed = false};
             for (const Range rows : Steps(cell.rows, mc)) {
                 if (p.band.rows_of(cols).within(rows).empty()) continue;
                 worker.multiply(worker.pack_a(rows, depth), b, {rows, cols, depth}, depth.begin == cell.depth.begin);
