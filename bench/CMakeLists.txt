@@ -21,5 +21,8 @@ target_link_libraries(anatomy PRIVATE peak hpcblas_static)
 target_compile_options(anatomy PRIVATE -O3)
 
 add_executable(row row.cpp ${objects})
-target_link_libraries(row PRIVATE cases -pthread)
+target_link_libraries(row PRIVATE cases hpcblas_survey -pthread)
 set_target_properties(row PROPERTIES ENABLE_EXPORTS ON)
+
+add_executable(routes routes.cpp)
+target_link_libraries(routes PRIVATE hpcblas_survey hpcblas_options hpcblas_static)

@@ -10,6 +10,7 @@
 #include "bench/cases.hpp"
 #include "bench/timing.hpp"
 #include "src/runtime/start_up.hpp"
+#include "src/tool/survey.hpp"
 
 namespace {
 
@@ -99,10 +100,6 @@ const Cost costs[] = {
      {128, 256, 700, 1500, 3000},
      {"dgemm NN 200 1000 1000", "dgemm NN 500 900 900", "dgemm NN 1000", "dgemm NN 2000 700 700",
       "dgemm NT 60 1500 1000", "dgemm NT 130 1500 1000"}},
-    {"pack_a_cols",
-     &Costs::pack_a_cols,
-     {16, 32, 48, 72},
-     {"dgemm NN 1500 24 1500", "dgemm NN 700 40 700", "dgemm NN 1500 60 1500", "dgemm NN 513 30 513"}},
     {"streams",
      &Costs::streams,
      {16, 32, 64, 96},
@@ -111,10 +108,6 @@ const Cost costs[] = {
      &Costs::bare_streams,
      {12, 32, 64, 96},
      {"dgemm NN 2000 4 2000", "dgemm NN 900 6 900", "dgemm NN 3000 2 1000"}},
-    {"colliding_bytes",
-     &Costs::colliding_bytes,
-     {1024, 2048, 4096},
-     {"dgemm NN 128", "dgemm NN 100 pad=156", "dgemm NN 100 pad=28", "dgemm NN 1152 30 1000"}},
     {"near_bytes",
      &Costs::near_bytes,
      {1 << 20, 4 << 20, 12 << 20, 24 << 20},
@@ -153,6 +146,15 @@ int strassen_order() {
     return least;
 }
 
+hpc::Rates measure_rates() {
+    constexpr unsigned seed = 1000;  // not that of ./dev bench routes
+    std::vector<hpc::tool::Sample> samples = hpc::tool::draw_samples(4000, seed);
+    for (int round = 0; round < 4; ++round) std::ranges::for_each(samples, hpc::tool::time_routes);
+    hpc::Rates rates = fit_rates(samples, hpc::dispatch.tuning.rates);
+    rates.stream = hpc::tool::measure_stream_rate();
+    return rates;
+}
+
 }  // namespace
 
 int main() {
@@ -169,6 +171,7 @@ int main() {
         }
     }
     row.costs.strassen_order = strassen_order();
+    row.rates = measure_rates();
 
     std::printf("    // %s\n    {\"%s\", \"%s\", measured,\n     {", hpc::dispatch.cpu.name, row.microarchitecture,
                 row.kernel_set);
@@ -178,5 +181,9 @@ int main() {
     });
     std::printf("},\n     {");
     for (const Cost& cost : costs) std::printf(".%s = %d, ", cost.name, row.costs.*cost.value);
-    std::printf(".strassen_order = %d}},\n", row.costs.strassen_order);
+    std::printf(".strassen_order = %d},\n     {", row.costs.strassen_order);
+    separator = "";
+    for (const hpc::NamedRate& rate : hpc::named_rates)
+        std::printf("%s.%s = %.2fF", std::exchange(separator, ", "), rate.name.data(), row.rates.*rate.value);
+    std::puts("}},");
 }
