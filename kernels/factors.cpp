@@ -79,6 +79,7 @@ HPC_KERNEL Index lu_in_place(Index m, Index padded, Index n, T* a, Index lda, In
 // Masked stores cannot be forwarded to the next step's loads, so short columns are padded in a copy.
 template <class T>
 HPC_KERNEL Index lu(Index m, Index n, T* a, Index lda, Index* pivots) {
+    HPC_EXPECT(n <= max_panel_cols);
     constexpr Index most_padded = 4 * lanes<T>, least_cols = 4;
     if (m > most_padded || m % lanes<T> == 0 || min(m, n) < least_cols) return lu_in_place(m, m, n, a, lda, pivots);
     alignas(vector_bytes) T copy[max_panel_cols * most_padded];
@@ -97,6 +98,7 @@ HPC_KERNEL Index lu(Index m, Index n, T* a, Index lda, Index* pivots) {
 // triangle hold NaN, which raises no flag and reaches no other lane.
 template <class T>
 HPC_KERNEL Index cholesky(Index n, View<T> a) {
+    HPC_EXPECT(n <= max_cholesky_order);
     using R = Real<T>;
     alignas(vector_bytes) T copy[max_cholesky_order][max_cholesky_order];
     R diagonal[max_cholesky_order];

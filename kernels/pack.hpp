@@ -54,6 +54,7 @@ void pack_rows(Index rows, Index depth, const T* source, Index step, Index ahead
 
 template <class T, class Put>
 void pack_with(Index rows, Index depth, View<const T> source, T* panels, Index width, Index panel_step, Put put) {
+    HPC_EXPECT(width > 0 && (source.row_step == 1 || source.col_step == 1 || depth <= 1 || rows == 0));
     if (source.row_step == 1)
         return pack_columns(rows, depth, source.data, source.col_step, panels, width, panel_step, put);
     for (Index top = 0; top < rows; top += width, panels += panel_step) {

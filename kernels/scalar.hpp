@@ -7,6 +7,12 @@
 
 #define HPC_INLINE [[gnu::always_inline]] inline
 
+// A precondition, which debug and sanitizer builds check.
+#ifndef HPC_CHECKS
+#define HPC_CHECKS 0
+#endif
+#define HPC_EXPECT(condition) (HPC_CHECKS && !(condition) ? __builtin_trap() : void())
+
 namespace hpc {
 
 using Index = std::int64_t;
@@ -21,6 +27,7 @@ struct Range {
     Index begin, end;
     HPC_INLINE constexpr Index size() const { return end - begin; }
     HPC_INLINE constexpr bool empty() const { return end <= begin; }
+    HPC_INLINE constexpr bool fits(Index extent) const { return begin >= 0 && end <= extent; }
     HPC_INLINE constexpr Range within(Range other) const { return {max(begin, other.begin), min(end, other.end)}; }
 };
 

@@ -167,7 +167,9 @@ template <class T, int Width, SweepKind Kind>
 HPC_KERNEL void sweep_inner_band(const Sweep<T>& __restrict sweep, Range cols) {
     const BandMasks<T, Width> masks(sweep.a.band);
     for (Index first = cols.begin; first < cols.end; first += Width)
-        sweep_group<T, Width, SweepKind{Kind.scatter, Kind.gather, false, true}>(sweep, first, true, &masks);
+        sweep_group<T, Width,
+                    SweepKind{.scatter = Kind.scatter, .gather = Kind.gather, .ragged = false, .inner = true}>(
+            sweep, first, true, &masks);
 }
 
 // Every vector of a narrow band is masked. Masks are slow to make in AVX2, so the inner columns share a table of them.
@@ -194,7 +196,8 @@ template <class T, SweepKind Kind>
 void sweep_window(const Sweep<T>& sweep, bool padded) {
     if constexpr (Kind.scatter != Kind.gather) {
         if (sweep.a.growth == 0 && sweep.a.band.common_rows(sweep.cols).within(sweep.rows).size() == sweep.rows.size())
-            return sweep_from<T, sweep_width<T, Kind>, SweepKind{Kind.scatter, Kind.gather, false}>(
+            return sweep_from<T, sweep_width<T, Kind>,
+                              SweepKind{.scatter = Kind.scatter, .gather = Kind.gather, .ragged = false}>(
                 sweep, sweep.cols.begin, padded);
     }
     // In a narrow band, a column group wider than a vector would need masks in most of its vectors.
@@ -208,7 +211,9 @@ void sweep_window(const Sweep<T>& sweep, bool padded) {
 template <class T>
 class Padded {
 public:
-    Padded(Index size, Index shift) : span_{0, size}, data_(storage_ + shift) {}
+    Padded(Index size, Index shift) : span_{0, size}, data_(storage_ + shift) {
+        HPC_EXPECT(size <= padded_elements<T> && shift >= 0 && shift <= lanes<T>);
+    }
 
     T* data() { return data_; }
     void fill(const T* source) {

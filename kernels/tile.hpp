@@ -70,6 +70,7 @@ void one_strided_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Col
 // The micro-kernel for operands with any steps, packed or in the caller's memory.
 template <class T, int Vectors, int Cols, bool Edge>
 HPC_KERNEL void strided_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Index rows, const void* ahead) {
+    HPC_EXPECT(args.k > 0 && args.repeats > 0 && ceil_div(rows, lanes<T>) == Vectors);
     const auto column = [&] {
         if constexpr (Edge) return TileColumn<T, Vectors, SomeLanes<T>>{{0, rows - (Vectors - 1) * lanes<T>}};
         else return TileColumn<T, Vectors, AllLanes<T>>{};
@@ -84,6 +85,7 @@ HPC_KERNEL void strided_tile(const TileArgs<T>& args, const T* a, const T* b, T*
 template <class T, int Vectors, bool ToTargets>
 HPC_KERNEL void packed_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Index /*rows*/, const void* ahead) {
     constexpr int cols = widest_tile<T>(Vectors);
+    HPC_EXPECT(args.a_step == Vectors * lanes<T> && args.b_row_step == cols && args.b_col_step == 1);
     constexpr int round_steps = vector_registers >= 32 ? 4 : 2;  // with more, GCC spills the sums
     constexpr Index closing_rounds = Index{2} * cols;
     const TileColumn<T, Vectors, AllLanes<T>> column{};
@@ -144,6 +146,7 @@ inline constexpr int dot_tile_cols = vector_registers >= 32 ? 6 / parts<T> : 4 /
 // lanes.
 template <class T, int Rows, int Cols>
 HPC_KERNEL void dot_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, Index /*rows*/, const void* ahead) {
+    HPC_EXPECT(args.b_row_step == 1);
     ProductSum<T> sums[Cols][Rows];
     const auto run = [&](auto also) {
         // The operand with more loads is the one to align, if k is long enough to repay a masked first step.

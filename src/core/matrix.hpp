@@ -31,7 +31,10 @@ struct Matrix {
 
     HPC_INLINE T& operator()(Index i, Index j) const { return data[i * row_step + j * col_step]; }
     HPC_INLINE View<T> from(Index i, Index j) const { return {&(*this)(i, j), row_step, col_step}; }
-    HPC_INLINE Matrix block(Range i, Range j) const { return {from(i.begin, j.begin), i.size(), j.size()}; }
+    HPC_INLINE Matrix block(Range i, Range j) const {
+        HPC_EXPECT(i.empty() || j.empty() || (i.fits(rows) && j.fits(cols)));
+        return {from(i.begin, j.begin), i.size(), j.size()};
+    }
     HPC_INLINE Matrix rows_in(Range i) const { return block(i, {0, cols}); }
     HPC_INLINE Matrix cols_in(Range j) const { return block({0, rows}, j); }
     HPC_INLINE Matrix above(Index i) const { return rows_in({0, i}); }
@@ -42,6 +45,8 @@ struct Matrix {
     HPC_INLINE Matrix trailing(Index first) const { return block({first, rows}, {first, cols}); }
     HPC_INLINE Matrix transposed() const { return {{data, col_step, row_step}, cols, rows}; }
     HPC_INLINE Matrix flipped() const { return {{&(*this)(rows - 1, 0), -row_step, col_step}, rows, cols}; }
+    // With the order of the columns reversed, as flipped() has that of the rows.
+    HPC_INLINE Matrix mirrored() const { return transposed().flipped().transposed(); }
     // With the order of the rows and of the columns reversed, which makes an upper triangle lower.
     HPC_INLINE Matrix reversed() const { return {{&(*this)(rows - 1, cols - 1), -row_step, -col_step}, rows, cols}; }
 
@@ -78,17 +83,17 @@ struct Triangular {
 
 template <class T>
 Triangular<std::remove_const_t<T>> upper_of(Matrix<T> a) {
-    return {a, false};
+    return {.matrix = a, .lower = false};
 }
 
 template <class T>
 Triangular<std::remove_const_t<T>> lower_of(Matrix<T> a) {
-    return {a, true};
+    return {.matrix = a, .lower = true};
 }
 
 template <class T>
 Triangular<std::remove_const_t<T>> unit_lower_of(Matrix<T> a) {
-    return {a, true, false, true};
+    return {.matrix = a, .lower = true, .unit = true};
 }
 
 // Whether a triangle is applied, or its inverse.
