@@ -50,6 +50,16 @@ private:
     bool is_wide_;
 };
 
+// Starting vectors for inverse iteration: numbers in [-1, 1) with no pattern, and the same in every run.
+template <class R>
+class Pseudorandom {
+public:
+    R next() { return R(std::int32_t(state_ = state_ * 1664525 + 1013904223)) * R(0x1p-31); }
+
+private:
+    std::uint32_t state_ = 1;
+};
+
 // Stands for a matrix that is not wanted.
 template <class T>
 Matrix<T> no_vectors() {
@@ -109,7 +119,7 @@ template <class T>
 [[gnu::noinline]] void multiply_forwards(Same<T> alpha, Operand<Same<T>> a, Operand<Same<T>> b, Same<T> beta,
                                          Matrix<T> c) {
     if (c.empty()) return;
-    const auto flip_columns = [](auto& x) { x = x.transposed().flipped().transposed(); };
+    const auto flip_columns = [](auto& x) { x = x.mirrored(); };
     if (c.row_step < 0) c = c.flipped(), a.matrix = a.matrix.flipped();
     if (c.col_step < 0) flip_columns(c), flip_columns(b.matrix);
     if (a.matrix.col_step < 0) flip_columns(a.matrix), b.matrix = b.matrix.flipped();

@@ -7,6 +7,11 @@
 
 namespace hpc::lapack {
 
+// The op of op(A) X = B.
+struct Op {
+    bool transpose = false, conjugate = false;
+};
+
 // LAPACK's positive `info`: 0, or the step that failed, counted from 1.
 using Failure = Index;
 

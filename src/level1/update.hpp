@@ -105,8 +105,12 @@ void axpy_conjugated(Index n, T alpha, Strided<const T> x, Strided<T> y) {
     if (alpha == T(0)) return;
     const auto contiguous = [alpha](KernelTables set, Index count, const T* from, T* to) {
         const T one = 1;
-        set.of<T>().columns.update[0](
-            {{to, 0, 0, {}}, {0, count}, {0, 1}, {{alpha, from, {&one, 0}}, {}}, true, false});
+        set.of<T>().columns.update[0]({.a = {to, 0, 0, {}},
+                                       .rows = {0, count},
+                                       .cols = {0, 1},
+                                       .terms = {{alpha, from, {&one, 0}}, {}},
+                                       .conjugate_x = true,
+                                       .conjugate_y = false});
     };
     elementwise(n, x, y, contiguous,
                 [alpha](const T& from, T& to) { put(to, get(to) + paired(alpha) * conj(get(from), true)); });

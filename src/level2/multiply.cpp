@@ -90,11 +90,28 @@ template <class T>
 void run_kernel(const MatrixVector<T>& p, Directions go, Range rows, Range cols, const T* x_rows, T* y_rows) {
     const ColumnKernels<T>& kernel = kernels<T>().columns;
     if (go.whole_triangle)
-        return (p.a.band.above == 0 ? kernel.whole_both.lower : kernel.whole_both.upper)(
-            {p.a, rows, p.alpha, x_rows, y_rows, p.conjugate, !p.conjugate, false});
+        return (p.a.band.above == 0 ? kernel.whole_both.lower
+                                    : kernel.whole_both.upper)({.a = p.a,
+                                                                .span = rows,
+                                                                .alpha = p.alpha,
+                                                                .x = x_rows,
+                                                                .y = y_rows,
+                                                                .conjugate_scatter = p.conjugate,
+                                                                .conjugate_gather = !p.conjugate,
+                                                                .unit = false});
     if (go.fetch == Fetch::in_order && p.a.band.is_whole() && rows.size() < p.rows.size()) go.fetch = Fetch::nothing;
     const bool both = go.scatter && go.gather;
-    Sweep<T> sweep{p.a, rows, cols, p.alpha, p.x, y_rows, p.conjugate, x_rows, p.y, p.conjugate != both, go.fetch};
+    Sweep<T> sweep{.a = p.a,
+                   .rows = rows,
+                   .cols = cols,
+                   .alpha = p.alpha,
+                   .x_cols = p.x,
+                   .y_rows = y_rows,
+                   .conjugate_scatter = p.conjugate,
+                   .x_rows = x_rows,
+                   .y_cols = p.y,
+                   .conjugate_gather = p.conjugate != both,
+                   .fetch = go.fetch};
     if (go.few_rows && go.scatter) return scatter_few_rows(sweep);
     if (go.few_rows && has_dense_rows(p.a, rows.size())) return kernel.gather_dense_rows[rows.size() - 2](sweep);
     if (go.few_rows) return kernel.gather_few_rows[std::bit_width(std::uint64_t(rows.size() - 1))](sweep);

@@ -77,8 +77,12 @@ void apply_triangle(Apply apply, const TriangularColumns<T>& whole, Index n, Str
     const Index reach = max(whole.a.band.below, whole.a.band.above);
     const bool is_far_band =
         reach < stored && 2 * reach > stored && n * stored * Index{sizeof(T)} > 2 * dispatch.caches.level2;
-    const TriangularColumns<T> triangle{off_diagonal,    whole.lower, whole.transpose,
-                                        whole.conjugate, whole.unit,  is_far_band};
+    const TriangularColumns<T> triangle{.a = off_diagonal,
+                                        .lower = whole.lower,
+                                        .transpose = whole.transpose,
+                                        .conjugate = whole.conjugate,
+                                        .unit = whole.unit,
+                                        .fetch_in_order = is_far_band};
     if (x.step == 1 && is_whole_triangle<T>(whole.a.band, n)) return run_kernel(apply, triangle, {0, n}, x.data);
     apply_by_panels(apply, triangle, n, x);
 }

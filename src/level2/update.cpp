@@ -5,11 +5,17 @@
 namespace hpc::level2 {
 namespace {
 
+// Some cores get more memory bandwidth from several streams than from one.
+template <class T>
+HPC_INLINE bool interleaves_columns(const OuterProduct<T>& p) {
+    const Index least_bytes = dispatch.tuning.costs.interleaved_bytes;
+    return least_bytes != 0 && p.m * p.n * Index{sizeof(T)} >= least_bytes && p.a.band.is_whole() && p.x.step == 1;
+}
+
 template <class T>
 HPC_INLINE void run_kernel(const OuterProduct<T>& p, Range rows, Range cols, const T* x_rows, const T* y_rows) {
     // One stream gains from half vectors only well beyond L3, and a triangle's does not.
-    const bool is_one_stream = p.a.band.is_whole() && dispatch.tuning.costs.interleaved_bytes == 0;
-    const Index bytes = is_one_stream ? p.m * p.n * Index{sizeof(T)} / 4 : 0;
+    const Index bytes = p.a.band.is_whole() && !interleaves_columns(p) ? p.m * p.n * Index{sizeof(T)} / 4 : 0;
     kernels_for_streams_of(bytes).of<T>().columns.update[p.mirrored](
         {p.a, rows, cols, {{p.alpha, x_rows, p.y}, {conj(p.alpha), y_rows, p.x}}, p.conjugate_left, p.conjugate_right});
 }
@@ -31,14 +37,10 @@ HPC_INLINE void update_window(const OuterProduct<T>& p, Range rows, Range cols) 
     run_kernel(p, rows, cols, p.x.data + rows.begin, p.y.data + rows.begin);
 }
 
-// Some cores get more memory bandwidth from several streams than from one, so a few columns are interleaved.
 template <class T>
 void update_large_window(const OuterProduct<T>& p, Range rows, Range cols) {
     constexpr Index streams = 8, piece = 256 / sizeof(T);
-    const Index least_bytes = dispatch.tuning.costs.interleaved_bytes;
-    if (least_bytes == 0 || p.m * p.n * Index{sizeof(T)} < least_bytes || !p.a.band.is_whole() || p.x.step != 1 ||
-        rows.size() < 2 * streams * piece)
-        return update_window(p, rows, cols);
+    if (!interleaves_columns(p) || rows.size() < 2 * streams * piece) return update_window(p, rows, cols);
     for (const Range group : Steps(cols, streams))
         for (const Range part : Steps(rows, piece)) update_window(p, part, group);
 }

@@ -6,13 +6,18 @@
 namespace hpc::lapack {
 
 template <class T>
-void solve_band_column(const Banded<const T>& band, bool transpose, bool conjugate, Integers pivots, T* x) {
+void solve_band_column(const Banded<const T>& band, Op op, Integers pivots, T* x) {
+    const bool transpose = op.transpose, conjugate = op.conjugate;
     constexpr Index least_rows_for_vectors = 8;
     const Matrix<const T>& a = band.a;
     const VectorKernels<T>& kernel = kernels<T>().vectors;
     const auto solve_with_u = [&] {
         level2::apply_triangle<T>(Apply::inverse,
-                                  {{a.data, a.col_step, 0, {0, band.widened()}}, false, transpose, conjugate, false},
+                                  {.a = {a.data, a.col_step, 0, {0, band.widened()}},
+                                   .lower = false,
+                                   .transpose = transpose,
+                                   .conjugate = conjugate,
+                                   .unit = false},
                                   a.cols, {x, 1});
     };
     if (transpose) solve_with_u();
@@ -38,20 +43,19 @@ void solve_band_column(const Banded<const T>& band, bool transpose, bool conjuga
 }
 
 template <class T>
-void solve_band(const Banded<const T>& band, bool transpose, bool conjugate, Integers pivots, const Matrix<T>& b) {
+void solve_band(const Banded<const T>& band, Op op, Integers pivots, const Matrix<T>& b) {
     if (b.empty()) return;
     constexpr Index cycles_per_row = 30;
     in_parallel({0, b.cols}, 1, b.cols * b.rows * (cycles_per_row + cycles_to_read<T>(2 * band.below + band.above)),
                 [&](Range cols) {
-                    for (Index c = cols.begin; c < cols.end; ++c)
-                        solve_band_column(band, transpose, conjugate, pivots, &b(0, c));
+                    for (Index c = cols.begin; c < cols.end; ++c) solve_band_column(band, op, pivots, &b(0, c));
                 });
 }
 
 template <class T>
 Failure factor_and_solve_band(const Banded<T>& band, Integers pivots, const Matrix<T>& b) {
     const Failure failure = factor_band(band, pivots);
-    if (failure == 0) solve_band<T>({band.a, band.below, band.above}, false, false, pivots, b);
+    if (failure == 0) solve_band<T>({band.a, band.below, band.above}, Op{}, pivots, b);
     return failure;
 }
 

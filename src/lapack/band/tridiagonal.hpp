@@ -95,7 +95,8 @@ struct TridiagonalLu {
     }
 
     template <class Int>
-    void solve(const Int* pivots, bool transpose, bool conjugate, const Matrix<T>& b) const {
+    void solve(const Int* pivots, Op op, const Matrix<T>& b) const {
+        const bool transpose = op.transpose, conjugate = op.conjugate;
         for_column_groups(b, [&]<int Count>(std::integral_constant<int, Count>, T* x, Index step) {
             if (transpose) solve_upper<true, Count>(conjugate, x, step);
             T carried[Count];
@@ -138,7 +139,7 @@ Failure solve_tridiagonal_system(T* below, T* diagonal, T* above, const Matrix<T
                               [&](Arena& arena) { multipliers = arena.array<T>(n), pivots = arena.array<Index>(n); });
         if (!scratch.failed()) {
             const Failure failure = lu.factor(pivots, multipliers);
-            if (failure == 0) TridiagonalLu<T>{n, multipliers, diagonal, above, below}.solve(pivots, false, false, b);
+            if (failure == 0) TridiagonalLu<T>{n, multipliers, diagonal, above, below}.solve(pivots, Op{}, b);
             return failure;
         }
     }

@@ -110,7 +110,7 @@ bool HermitianBand<T>::solve(Real<T>* values, const Matrix<T>& z, Real<T>* e, T*
     }
     set_identity(z);
     const Real<T> noise = tridiagonalize(values, e, z);
-    const bool solved = lapack::solve<T>({n, values, e, noise}, {z, true});
+    const bool solved = lapack::solve<T>({n, values, e, noise}, multiplied(z));
     unscale(n, values, factor);
     return solved;
 }

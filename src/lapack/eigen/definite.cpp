@@ -18,7 +18,7 @@ template <class T>
         whole(j, j) = real(a(j, j));
         for (Index i = j + 1; i < a.rows; ++i) whole(j, i) = conj(whole(i, j) = a(i, j));
     }
-    const Triangular<T> right = apply == Apply::inverse ? Triangular<T>{l, true}.adjoint() : Triangular<T>{l, true};
+    const Triangular<T> right = apply == Apply::inverse ? lower_of(l).adjoint() : lower_of(l);
     level3::apply_right(apply, 1, right, whole);
     level3::apply_left(apply, 1, right.adjoint(), whole);
     copy(whole, a, lower_triangle);
@@ -33,8 +33,8 @@ void reduce_lower(Apply apply, const Matrix<T>& a, const Matrix<const T>& l) {
     const Matrix<T> a21 = a.left_of(first).below(first);
     const Matrix<T> a22 = a.trailing(first);
     const Matrix<const T> l21 = l.left_of(first).below(first);
-    const Triangular<T> l11{l.leading(first), true};
-    const Triangular<T> l22{l.trailing(first), true};
+    const Triangular<T> l11 = lower_of(l.leading(first));
+    const Triangular<T> l22 = lower_of(l.trailing(first));
     const auto add_half = [&] {
         if (apply == Apply::inverse)
             level3::multiply(Real<T>(-0.5), {a11, true, level3::Form::hermitian}, l21.transposed(), 1,
@@ -44,8 +44,8 @@ void reduce_lower(Apply apply, const Matrix<T>& a, const Matrix<const T>& l) {
     reduce_lower(apply, a11, l11.matrix);
     level3::apply_right(apply, 1, apply == Apply::inverse ? l11.adjoint() : l11, a21);
     add_half();
-    if (apply == Apply::inverse) level3::update<T>({-1, l21, a21, 1, a22, true, true, true});
-    else level3::update<T>({1, adjoint(l21), adjoint(a21), 1, a11, true, true, true});
+    if (apply == Apply::inverse) level3::add_hermitian_pair<T>(-1, l21, a21, a22);
+    else level3::add_hermitian_pair<T>(1, adjoint(l21), adjoint(a21), a11);
     add_half();
     level3::apply_left(apply, 1, apply == Apply::inverse ? l22 : l22.adjoint(), a21);
     reduce_lower(apply, a22, l22.matrix);

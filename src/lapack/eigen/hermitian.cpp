@@ -72,7 +72,7 @@ bool solve_with_vectors(const Hermitian<T>& problem, const Tridiagonal<Real<T>>&
     if (!prefers_copy || scratch.failed()) {
         problem.tridiagonalize(t.d, t.e);
         generate_basis(problem);
-        return solve<T>(t, {problem.a, true});
+        return solve<T>(t, multiplied(problem.a));
     }
     copy(problem.a, reduced.a, triangle_band(problem.lower));
     reduced.tridiagonalize(t.d, t.e);

@@ -104,7 +104,14 @@ private:
             a_(j + 1, j) = e_[j];
             const auto rest = level2::full<const T>(&stored_(rows.begin, rows.begin), stored_.col_step, triangle);
             level1::apply_beta(count, T(0), w);
-            level2::multiply_mirrored<T>({rest, {0, count}, {0, count}, false, false, 1, v, w});
+            level2::multiply_mirrored<T>({.a = rest,
+                                          .rows = {0, count},
+                                          .cols = {0, count},
+                                          .transpose = false,
+                                          .conjugate = false,
+                                          .alpha = 1,
+                                          .x = v,
+                                          .y = w});
             multiply_vector(1, adjoint(earlier), v, 0, Strided<T>{small[1], 1});
             for (Index p = 0; p < done; ++p) small[0][p] = small[1][p ^ 1];
             multiply_vector(-1, earlier, {small[0], 1}, 1, w);

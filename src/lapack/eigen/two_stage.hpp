@@ -33,7 +33,7 @@ void reduce_to_band(const Matrix<T>& a, Index width, const Matrix<T>& room, cons
         level3::multiply(1, {rest, false, level3::Form::hermitian}, scaled, 0, w);
         level3::multiply(1, adjoint(scaled), w, 0, t);
         level3::multiply(Real<T>(-0.5), v, t, 1, w);
-        level3::update<T>({-1, v, w, 1, rest, true, true, true});
+        level3::add_hermitian_pair<T>(-1, v, w, rest);
     }
 }
 

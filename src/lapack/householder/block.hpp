@@ -15,7 +15,9 @@ struct Block {
 
     Range triangle_rows() const { return backward ? Range{v.rows - v.cols, v.rows} : Range{0, v.cols}; }
     Range other_rows() const { return backward ? Range{0, v.rows - v.cols} : Range{v.cols, v.rows}; }
-    Triangular<T> triangle() const { return {v.rows_in(triangle_rows()), !backward, conjugate, true}; }
+    Triangular<T> triangle() const {
+        return {.matrix = v.rows_in(triangle_rows()), .lower = !backward, .conjugate = conjugate, .unit = true};
+    }
 
     // The rows that some of the reflectors touch.
     Range rows_of(Range some) const {

@@ -18,7 +18,7 @@ struct Orthogonal {
 
     static Orthogonal in_columns(const Matrix<const T>& v, const T* tau) { return {{v}, tau}; }
     static Orthogonal in_rows(const Matrix<const T>& v, const T* tau) {
-        return Orthogonal{{v.transposed()}, tau, true}.transposed();
+        return Orthogonal{.all = {v.transposed()}, .tau = tau, .conjugate_tau = true}.transposed();
     }
 
     Orthogonal adjoint(bool wanted = true) const { return {all, tau, conjugate_tau, is_adjoint != wanted, triangles}; }

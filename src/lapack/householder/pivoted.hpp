@@ -65,7 +65,7 @@ private:
         multiply_vector(tau_[j], adjoint(a_.below(j).right_of(j + 1)), column, 0, f.column(done));
         multiply_vector(-tau_[j], adjoint(v), column, 0, small);
         multiply_vector(1, f.left_of(done), small, 1, f.column(done));
-        multiply_vector(-1, {f.left_of(done + 1), true}, a_.row(j).from(first), 1, a_.row(j).from(j + 1));
+        multiply_vector(-1, level3::conjugated(f.left_of(done + 1)), a_.row(j).from(first), 1, a_.row(j).from(j + 1));
         column[0] = diagonal;
     }
 

@@ -97,7 +97,7 @@ private:
             for (Index i = j; i < c; ++i) column[i] = conj(a_(c, i), hermitian_);
             level1::copy<T>(n_ - c, a_.column(c).from(c), column.from(c));
             column[c] = diagonal(column[c]);
-            multiply_vector(-1, {w.left_of(done).below(j), false}, conjugated_row(c, {first, j}), 1, column.from(j));
+            multiply_vector(-1, w.left_of(done).below(j), conjugated_row(c, {first, j}), 1, column.from(j));
             column[c] = diagonal(column[c]);
         };
         const Strided<T> own = w.column(done);

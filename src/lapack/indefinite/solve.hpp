@@ -49,7 +49,10 @@ public:
             const Matrix<T> l = straighten(panel, room);
             level3::multiply(-1, {l.below(panel.end).transposed(), hermitian_}, b.below(panel.end), 1,
                              b.rows_in(panel));
-            level3::solve(Triangular<T>{l.rows_in(panel).transposed(), false, hermitian_, true}, b.rows_in(panel));
+            level3::solve(
+                Triangular<T>{
+                    .matrix = l.rows_in(panel).transposed(), .lower = false, .conjugate = hermitian_, .unit = true},
+                b.rows_in(panel));
             for (Index end = panel.end; end > panel.begin;) exchange(end -= pivots_.width(end - 1), b);
         }
     }

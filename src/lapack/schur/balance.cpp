@@ -66,14 +66,14 @@ void permute_pencil(const Matrix<T>& a, const Matrix<T>& b, Balance<Real<T>>& ro
 
 template <class R>
 template <class T>
-bool Balance<R>::scale(const Matrix<T>& a) const {
+void Balance<R>::scale(const Matrix<T>& a) const {
     constexpr R least = 2 * std::numeric_limits<R>::min() / epsilon<R>;
     // Each change lowers the norm by a fixed fraction, so the loop terminates.
     for (bool changed = true; std::exchange(changed, false);) {
         for (Index i = span.begin; i < span.end; ++i) {
             R column = level1::norm<T>(span.size(), a.column(i).from(span.begin));
             R row = level1::norm<T>(span.size(), a.row(i).from(span.begin));
-            if (std::isnan(column + row)) return false;
+            if (std::isnan(column + row)) return;
             if (column == 0 || row == 0 || (column >= row / 2 && column / 2 < row)) continue;
             const R before = column + row;
             const R column_most = magnitude(a(level1::extreme<true, T>(span.end, a.column(i)), i));
@@ -97,21 +97,20 @@ bool Balance<R>::scale(const Matrix<T>& a) const {
             lapack::scale(span.end, factor, a.column(i));
         }
     }
-    return true;
 }
 
 template void Balance<float>::permute(const Matrix<float>&);
-template bool Balance<float>::scale(const Matrix<float>&) const;
+template void Balance<float>::scale(const Matrix<float>&) const;
 template void permute_pencil(const Matrix<float>&, const Matrix<float>&, Balance<float>&, Balance<float>&);
 template void Balance<double>::permute(const Matrix<double>&);
-template bool Balance<double>::scale(const Matrix<double>&) const;
+template void Balance<double>::scale(const Matrix<double>&) const;
 template void permute_pencil(const Matrix<double>&, const Matrix<double>&, Balance<double>&, Balance<double>&);
 template void Balance<float>::permute(const Matrix<Complex<float>>&);
-template bool Balance<float>::scale(const Matrix<Complex<float>>&) const;
+template void Balance<float>::scale(const Matrix<Complex<float>>&) const;
 template void permute_pencil(const Matrix<Complex<float>>&, const Matrix<Complex<float>>&, Balance<float>&,
                              Balance<float>&);
 template void Balance<double>::permute(const Matrix<Complex<double>>&);
-template bool Balance<double>::scale(const Matrix<Complex<double>>&) const;
+template void Balance<double>::scale(const Matrix<Complex<double>>&) const;
 template void permute_pencil(const Matrix<Complex<double>>&, const Matrix<Complex<double>>&, Balance<double>&,
                              Balance<double>&);
 

@@ -160,11 +160,10 @@ std::array<Real<T>, 2> SchurForm<T>::separations(Index m, bool in_one_norm, T* r
 template <class T>
 Real<T> estimate_dif(const SchurForm<T>& first, const SchurForm<T>& second, const Matrix<T>& c, const Matrix<T>& f) {
     using R = Real<T>;
-    std::uint32_t random = 1;
+    Pseudorandom<R> random;
     for (const Matrix<T>* each : {&c, &f})
         for (Index j = 0; j < c.cols; ++j)
-            for (Index i = 0; i < c.rows; ++i)
-                (*each)(i, j) = R(std::int32_t(random = random * 1664525 + 1013904223)) * R(0x1p-31);
+            for (Index i = 0; i < c.rows; ++i) (*each)(i, j) = random.next();
     const auto length = [&] { return std::hypot(frobenius_norm<T>(c), frobenius_norm<T>(f)); };
     R factor = 1;
     for (const bool is_adjoint : {true, false}) {

@@ -16,9 +16,9 @@ struct Balance {
     // Moves the eigenvalues that zeros already isolate out of the span.
     template <class T>
     void permute(const Matrix<T>& a);
-    // Returns false at a NaN.
+    // Evens out the norms of rows and columns. It stops at a NaN.
     template <class T>
-    bool scale(const Matrix<T>& a) const;
+    void scale(const Matrix<T>& a) const;
 
     // dgebak, on right or left vectors.
     template <class T>

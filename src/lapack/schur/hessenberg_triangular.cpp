@@ -10,7 +10,7 @@ namespace {
 // The rotations run from the bottom up, so this view counts rows or columns back from the end of the span.
 template <class T>
 Matrix<T> backwards(const Matrix<T>& lines, Index end) {
-    return lines.rows > 0 ? lines.left_of(end).transposed().flipped().transposed() : lines;
+    return lines.rows > 0 ? lines.left_of(end).mirrored() : lines;
 }
 
 // Makes some of the rotations that reduce column j. Rows before `top` are updated later.

@@ -67,7 +67,7 @@ Real<T> Sylvester<T>::solve(const Matrix<T>& c, const Matrix<T>& f) {
         x_[k] = k == 0 ? c : f;
         level3::scale<T>(scale_, x_[k]);
         if (reverses_rows_) x_[k] = x_[k].flipped();
-        if (reverses_cols_) x_[k] = x_[k].transposed().flipped().transposed();
+        if (reverses_cols_) x_[k] = x_[k].mirrored();
     }
     const OneThreadIfShort serial(cycles_to_multiply<T>(c.rows, c.cols, c.rows + c.cols));
     solve_part({0, c.rows}, {0, c.cols});

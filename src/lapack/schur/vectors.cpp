@@ -71,9 +71,7 @@ private:
 
     Matrix<const T> oriented(const Matrix<const T>& m) const { return is_left_ ? m.transposed().reversed() : m; }
     Matrix<T> oriented_room(const Matrix<T>& m) const { return is_left_ ? m.reversed() : m; }
-    Matrix<T> with_columns_oriented(const Matrix<T>& m) const {
-        return is_left_ ? m.transposed().flipped().transposed() : m;
-    }
+    Matrix<T> with_columns_oriented(const Matrix<T>& m) const { return is_left_ ? m.mirrored() : m; }
 
     // Takes as many chosen blocks before row `end` as fit, and moves `end` up. Returns how many columns they fill.
     Index choose_panel(const Choice& choice, Index& end, Index width) {

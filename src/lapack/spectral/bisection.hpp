@@ -5,7 +5,7 @@
 #include <bit>
 #include <numeric>
 
-#include "src/lapack/dense.hpp"
+#include "src/lapack/spectral/problems.hpp"
 
 namespace hpc::lapack {
 
@@ -109,5 +109,13 @@ private:
 
     SturmMatrix<R> matrix_;
 };
+
+// Of some rows of a tridiagonal matrix.
+template <class R>
+Sturm<R> sturm_of(const R* d, const R* e, Range rows) {
+    d += rows.begin;
+    e += rows.begin;
+    return {rows.size(), {d, 1}, e, largest_in_chain(rows.size(), d, e)};
+}
 
 }  // namespace hpc::lapack

@@ -7,14 +7,6 @@ namespace hpc::lapack {
 namespace {
 
 template <class R>
-Sturm<R> sturm_of(const R* d, const R* e, Range rows) {
-    return {rows.size(),
-            {d + rows.begin, 1},
-            e + rows.begin,
-            largest_in_chain(rows.size(), d + rows.begin, e + rows.begin)};
-}
-
-template <class R>
 Index count_in(const SplitTridiagonal<R>& t, Range rows, R bound) {
     return rows.size() == 1 ? t.d[rows.begin] <= bound : sturm_of(t.d, t.e, rows).count_up_to(bound);
 }

@@ -62,7 +62,7 @@ bool Divider<R>::solve(const R* d, const R* e, R noise, R* values) {
         noise_ = std::min(double{noise}, 4 / factor) * factor;
         for (Index i = 0; i < size && !singular_; ++i)
             scales_[first + i] = std::max(row_scale(size, d_ + first, e_ + first, i), noise_);
-        if (!solve(Node{{first, first + size}, 0, false})) return false;
+        if (!solve(Node{.span = {first, first + size}, .level = 0, .has_extra_column = false})) return false;
         unscale(size, d_ + first, factor);
     }
     std::iota(order_, order_ + n_, 0);

@@ -33,7 +33,8 @@ void Divider<R>::run(const Job& job) const {
     const OneThreadIfShort serial(16 * n_ * max(n_, job.q.rows));
     if (job.action == form) set_zero(job.q);
     if (job.action == multiply_by_transpose) permute(job);
-    for (Index first = 0; first < n_; first = block_ends_[first]) walk(job, {{first, block_ends_[first]}, 0, false});
+    for (Index first = 0; first < n_; first = block_ends_[first])
+        walk(job, {.span = {first, block_ends_[first]}, .level = 0, .has_extra_column = false});
     if (job.action != multiply_by_transpose) permute(job);
 }
 

@@ -102,7 +102,7 @@ R iterate_inversely(const Normalized<R>& t, const R* values, const Matrix<R>& z,
     constexpr int least_steps = 2;
     constexpr int most_steps = 12;
     const R hoped = hoped_residual<R>(t.n);
-    std::uint32_t random = 1;
+    Pseudorandom<R> random;
     R worst = 0;
     R shift = 0;
     for (Index j = 0; j < z.cols; ++j) {
@@ -112,7 +112,7 @@ R iterate_inversely(const Normalized<R>& t, const R* values, const Matrix<R>& z,
         shift = std::clamp(shift + 2 * epsilon<R> * unit, value, value + hoped / 2 * unit);
         const ShiftedLu<R> lu(t, shift, room);
         const Strided<R> x = z.column(j);
-        for (Index i = 0; i < t.n; ++i) x[i] = R(std::int32_t(random = random * 1664525 + 1013904223)) * R(0x1p-31);
+        for (Index i = 0; i < t.n; ++i) x[i] = random.next();
         const auto set_length = [&] {
             const R length = level1::norm<R>(t.n, x);
             if (has_reciprocal(length)) scale(t.n, 1 / length, x);

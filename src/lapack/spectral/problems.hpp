@@ -17,6 +17,11 @@ struct Vectors {
     bool is_multiplied = false;
 };
 
+template <class T>
+Vectors<T> multiplied(const Matrix<T>& q) {
+    return {.q = q, .is_multiplied = true};
+}
+
 template <class R>
 struct Tridiagonal {
     Index n;

@@ -9,11 +9,6 @@ namespace hpc::lapack {
 namespace {
 
 template <class R>
-Sturm<R> sturm_of(const Tridiagonal<R>& t) {
-    return {t.n, {t.d, 1}, t.e, largest_in_chain(t.n, t.d, t.e)};
-}
-
-template <class R>
 Tridiagonal<R> copy_into(R* room, const Tridiagonal<R>& t) {
     std::copy_n(t.d, t.n, room);
     std::copy_n(t.e, t.n - 1, room + t.n);
@@ -26,7 +21,8 @@ void refine(const Tridiagonal<R>& t, Range ranks, R* values) {
     const R large = largest_in_chain(t.n, t.d, t.e) / 4;
     R* const end = values + ranks.size();
     const Range small{std::lower_bound(values, end, -large) - values, std::upper_bound(values, end, large) - values};
-    sturm_of(t).refine({ranks.begin + small.begin, ranks.begin + small.end}, {values + small.begin, 1});
+    sturm_of<R>(t.d, t.e, {0, t.n})
+        .refine({ranks.begin + small.begin, ranks.begin + small.end}, {values + small.begin, 1});
     std::sort(values, end);
 }
 
@@ -79,7 +75,7 @@ bool find_each(const Tridiagonal<R>& t, Range ranks, R* values, const Matrix<R>&
         std::sort(room, std::copy_n(t.d, t.n, room));
         std::copy_n(room + ranks.begin, ranks.size(), values);
     } else {
-        sturm_of(t).find(ranks, {values, 1}, epsilon<R> / 16 * t.noise);
+        sturm_of<R>(t.d, t.e, {0, t.n}).find(ranks, {values, 1}, epsilon<R> / 16 * t.noise);
         std::sort(values, values + ranks.size());
     }
     if (z.rows == 0) return true;
@@ -112,7 +108,7 @@ bool solve(const Tridiagonal<Real<T>>& t, const Vectors<T>& z) {
 
 template <class R>
 Index Tridiagonal<R>::count_up_to(R bound) const {
-    return sturm_of(*this).count_up_to(bound);
+    return sturm_of<R>(d, e, {0, n}).count_up_to(bound);
 }
 
 template <class R>

@@ -62,7 +62,7 @@ bool decompose_directly(const Svd<T>& svd, Origin origin, Real<T> noise, const E
         if (replaces_a(svd, svd.u)) form.generate_q(svd.u);
         pivots.undo_in_rows(svd.w.transposed());
         const Matrix<T> u = svd.u.empty() ? svd.u : svd.u.left_of(n);
-        return solve_bidiagonal({u, true}, {svd.w.transposed(), true});
+        return solve_bidiagonal(multiplied(u), multiplied(svd.w.transposed()));
     }
     const Matrix<T> u = svd.u.empty() ? svd.u : svd.u.leading(n);
     const bool solved = solve_bidiagonal({u}, {svd.w.transposed()});
@@ -108,7 +108,7 @@ std::optional<bool> decompose_by_qr(const Svd<T>& svd, const DecomposeSquare& de
         }
     } else if (needs_q) {
         extend_by_identity(svd.u, n);
-        Orthogonal<T>{{a}, tau, false, false, triangles}.apply(svd.u, svd.u.cols);
+        Orthogonal<T>{.all = {a}, .tau = tau, .triangles = triangles}.apply(svd.u, svd.u.cols);
         if (replaces_a(svd, svd.w)) copy(inner.w, svd.w);
     }
     return solved;

@@ -131,7 +131,7 @@ bool DeficientProblem<T>::solve_by_svd(R* values, R* e, T* taus, std::span<T> ro
     if (is_wide) form.p().transposed().apply(y.below(1)), form.generate_q(form.a);
     else form.q().adjoint().apply(b.above(rest.rows)), form.generate_p_adjoint(w);
     if (!lapack::solve<T>({.n = least, .d = values, .e = e, .lower = is_wide, .resolves_every_gap = true},
-                          {y.transposed(), true}, {w.transposed(), true}))
+                          multiplied(y.transposed()), multiplied(w.transposed())))
         return false;
     const R threshold = std::max(cutoff * values[0], std::numeric_limits<R>::min());
     rank = std::partition_point(values, values + least, [&](R value) { return value > threshold; }) - values;

@@ -48,7 +48,7 @@ private:
         });
         if (scratch.failed()) return {};
         Orthogonal<T>::factor(m, tau, triangles);
-        const Orthogonal<T> q{{m}, tau, false, false, triangles};
+        const Orthogonal<T> q{.all = {m}, .tau = tau, .triangles = triangles};
         if (!is_wide_) q.adjoint().apply(problem_.b);
         is_wide_ ? copy(upper_of(m.above(n_)), r) : set_zero(r, without_diagonal(lower_triangle, true));
         const bool solved = solve(r, largest_part<T>(r));
@@ -104,13 +104,13 @@ private:
     // The vectors of one side replace M, and those of the other go straight to B.
     bool solve_without_memory(const BidiagonalForm<T>& form) const {
         is_wide_ ? form.generate_q(form.a) : form.generate_p_adjoint(form.a.above(n_));
-        const Vectors<T> basis{is_wide_ ? form.a : form.a.above(n_).transposed(), true};
-        const Vectors<T> sides{c_.transposed(), true};
+        const Vectors<T> basis = multiplied(is_wide_ ? form.a : form.a.above(n_).transposed());
+        const Vectors<T> sides = multiplied(c_.transposed());
         const bool solved = lapack::solve<T>({n_, form.d, form.e}, is_wide_ ? basis : sides, is_wide_ ? sides : basis);
         count_rank();
         for (Index j = 0; j < c_.cols; ++j) {
             for (Index i = 0; i < n_; ++i) room_.taus[i] = i < rank_ ? divide(c_(i, j), T(values_[i])) : T(0);
-            multiply_vector(1, {basis.q, true}, {room_.taus, 1}, 0, problem_.b.column(j));
+            multiply_vector(1, level3::conjugated(basis.q), {room_.taus, 1}, 0, problem_.b.column(j));
         }
         return solved;
     }
