@@ -9,6 +9,7 @@ MODELLED = {
     "products": ["dgemm NN 8000 8000 384", "dgemm NN 6000", "dsyrk LN 6000", "dtrsm LLNN 6000"],
     "LU and Cholesky": ["dgetrf 2000", "dgetrf 4000", "dgetrf 8000", "dgetrf 100000 128", "dpotrf L 4000"],
     "QR and symv": ["dgeqrf 8000", "dgeqrf 200000 64", "dsymv L 1000", "dsymv L 4000"],
+    "eigh and SVD": ["dsyevd VL 4000", "dsyevd NL 4000", "dgesdd S 4000"],
 }
 MEASURED = [
     "dgemm NN 4000",
@@ -21,7 +22,7 @@ MEASURED = [
 
 
 def scaling(report: Report) -> None:
-    """A model of 1 to 128 cores, which is an upper bound, checked against two real threads."""
+    """A model of 1 to 128 cores, with a limit on memory bandwidth, checked against two real threads."""
     rows: list[list[object]] = [["Call", "2, real", *CORES[1:], "MiB packed on 64", "MiB crossing"]]
     for (title, cases), axis in zip(MODELLED.items(), report.axes("A model, not a measurement", len(MODELLED))):
         for case in cases:

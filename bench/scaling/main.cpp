@@ -3,6 +3,7 @@
 #include <hpcblas/control.h>
 
 #include <cstdio>
+#include <cstring>
 #include <iostream>
 #include <map>
 #include <set>
@@ -59,6 +60,39 @@ private:
     static inline std::map<const double*, std::set<int>> holders;
 };
 
+// Counts what the kernels of doubles take from memory: a packed operand, the matrix of a level-2 product, and C, which
+// is read and written. An operand that tiles read in place is left out.
+void count_memory_traffic() {
+    static hpc::Kernels<double>& kernels = hpc::dispatch.kernels.d;
+    static const hpc::Kernels<double> real = kernels;
+    kernels.products.pack = [](hpc::Index rows, hpc::Index depth, hpc::View<const double> source, double* panels,
+                               hpc::Index width, hpc::Index step) {
+        bench::count_bytes(double(rows * depth) * sizeof(double));
+        real.products.pack(rows, depth, source, panels, width, step);
+    };
+    const auto wrap_sweep = []<auto Kernel>() {
+        kernels.columns.*Kernel = [](const hpc::Sweep<double>& sweep) {
+            const hpc::Index middle = (sweep.cols.begin + sweep.cols.end) / 2;
+            const hpc::Index height = sweep.a.band.rows_of({middle, middle + 1}).within(sweep.rows).size();
+            bench::count_bytes(double(hpc::max(height, 0) * sweep.cols.size()) * sizeof(double));
+            (real.columns.*Kernel)(sweep);
+        };
+    };
+    wrap_sweep.operator()<&hpc::ColumnKernels<double>::scatter>();
+    wrap_sweep.operator()<&hpc::ColumnKernels<double>::gather>();
+    wrap_sweep.operator()<&hpc::ColumnKernels<double>::scatter_and_gather>();
+    [&]<int... Height>(std::integer_sequence<int, Height...>) {
+        ((kernels.products.packed[Height] =
+              [](const hpc::TileArgs<double>& args, const double* a, const double* b, double* c, hpc::Index rows,
+                 const void* ahead) {
+                  bench::count_bytes(double(2 * rows * args.b_row_step) * sizeof(double));
+                  real.products.packed[Height](args, a, b, c, rows, ahead);
+              }),
+         ...);
+    }
+    (std::integer_sequence<int, 1, 2, 3>{});
+}
+
 // Each piece keeps its shortest time, since other load on a machine only ever adds.
 bench::Trace best_trace(bench::Case& call) {
     constexpr double budget_seconds = 0.3;
@@ -88,12 +122,14 @@ int main(int argc, char** argv) try {
     setenv("HWLOC_SYNTHETIC", "package:2 numa:1 l3:8 core:8 pu:1", 1);
     hpc::initialize();
     if (hpc::topology().cores != most_cores) throw std::runtime_error("hwloc is needed");
+    count_memory_traffic();
     const bench::Latencies latencies = bench::measure_latencies();
     std::printf("# a line's transfer %.0f ns, a claim %.0f ns, waking a sleeper %.0f ns, and until it runs %.0f ns\n",
                 latencies.transfer * 1e9, latencies.claim * 1e9, latencies.waking * 1e9, latencies.wake_up * 1e9);
     std::printf("# case\tcores\tspeed-up\tMiB packed\tMiB crossing\n");
     for (int i = 2; i < argc; ++i) {
         bench::Case call(argv[i], dlopen(nullptr, RTLD_NOW));
+        const bool is_iterative = std::strstr(argv[i], "ev") != nullptr || std::strstr(argv[i], "ges") != nullptr;
         hpcblas_set_num_threads(1);
         const double alone = bench::schedule(best_trace(call), 1, latencies);
         std::istringstream counts(argv[1]);
@@ -101,9 +137,10 @@ int main(int argc, char** argv) try {
             if (cores < 1 || cores > most_cores) throw std::invalid_argument("the machine has 1 to 128 cores");
             hpcblas_set_num_threads(cores);
             const double seconds = cores == 1 ? alone : bench::schedule(best_trace(call), cores, latencies);
+            // Without the real products, an iteration would not converge.
             const Traffic traffic;
             call.restore();
-            call.run();
+            if (!is_iterative) call.run();
             std::printf("%s\t%d\t%.2f\t%.0f\t%.0f\n", argv[i], cores, alone / seconds, Traffic::packed / 0x1p20,
                         Traffic::crossed / 0x1p20);
             std::fflush(stdout);

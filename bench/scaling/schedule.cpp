@@ -1,6 +1,4 @@
 // Plays a trace on virtual cores, by the rules of the real pool.
-#include <linux/futex.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -75,6 +73,14 @@ private:
         return median(extras);
     }
 
+    // What the caches of those cores cannot hold comes from memory.
+    static double memory_seconds(double bytes, int cores) {
+        const auto groups = double(hpc::ceil_div(cores, cores_per_cache));
+        const auto packages = double(hpc::ceil_div(cores, cores_per_package));
+        return std::max(bytes - groups * cache_bytes, 0.0) /
+               std::min(groups * cache_group_bandwidth, packages * package_bandwidth);
+    }
+
     double play_run(double time, const Event& run, const Cores& cores) {
         const auto pieces = long(run.seconds.size());
         const int widest = std::min(run.threads, cores.in_all);
@@ -113,7 +119,7 @@ private:
             has_worked[i] = true;
             turns.emplace(clock + (emptied[i] != before ? extra : 0), i);
         }
-        return end + members * cost_.transfer / misses_in_flight;
+        return std::max(end + members * cost_.transfer / misses_in_flight, time + memory_seconds(run.bytes, widest));
     }
 
     Trace::const_iterator next_, end_;
@@ -139,7 +145,7 @@ Latencies measure_latencies() {
         hpc::CpuSet one;
         for (int cpu = 0; one.count() == 0; ++cpu)
             if (allowed.has(cpu) && rank-- == 0) one.add(cpu);
-        sched_setaffinity(0, hpc::CpuSet::bytes, one.data());
+        hpc::os::set_thread_affinity(&one, sizeof one);
     };
     pin(0);
     const std::jthread other([&] {
@@ -150,7 +156,7 @@ Latencies measure_latencies() {
         }
         for (int i = 0; i < rounds; ++i) {
             while (turn.load() != -1 - i)
-                syscall(SYS_futex, &turn, FUTEX_WAIT_PRIVATE, i == 0 ? 2 * rounds * batch : -i, nullptr);
+                hpc::os::sleep_while(&turn, i == 0 ? 2 * rounds * batch : -i, hpc::os::forever);
             woken_at = seconds();
         }
     });
@@ -169,12 +175,12 @@ Latencies measure_latencies() {
         usleep(1000);
         const double start = seconds();
         turn = -1 - i;
-        syscall(SYS_futex, &turn, FUTEX_WAKE_PRIVATE, 1);
+        hpc::os::wake_one(&turn);
         wakings.push_back(seconds() - start);
         while (woken_at.load() < start) hpc::relax();
         wake_ups.push_back(std::max(woken_at - start - wakings.back(), 0.0));
     }
-    sched_setaffinity(0, hpc::CpuSet::bytes, allowed.data());
+    hpc::os::set_thread_affinity(&allowed, sizeof allowed);
     std::atomic<long> own = 0;
     return {median(transfers), best_seconds(0.01, [&] { ++own; }), median(wakings), median(wake_ups)};
 }

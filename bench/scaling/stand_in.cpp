@@ -11,7 +11,7 @@
 namespace {
 
 bench::Trace trace;
-double last_mark = 0;
+double last_mark = 0, bytes_so_far = 0;
 
 double lap() {
     const double time = bench::seconds();
@@ -26,6 +26,8 @@ void end_serial_part(bench::Event::Kind next, int threads = 1) {
 }
 
 }  // namespace
+
+void bench::count_bytes(double bytes) { bytes_so_far += bytes; }
 
 void bench::begin_trace() {
     trace.clear();
@@ -60,6 +62,7 @@ void Team::run(Index pieces, const void* context, Function function) const {
     end_serial_part(bench::Event::run, int(members));
     trace.back().seconds.resize(pieces);
     const Budget alone(1);
+    bytes_so_far = 0;
     for (Index member = 0; member < members; ++member) {
         Job job{{pieces * member / members, pieces * (member + 1) / members}, trace.back().seconds};
         Claims claims(&job, nullptr);
@@ -67,6 +70,7 @@ void Team::run(Index pieces, const void* context, Function function) const {
         lap();
         function(context, claims);
     }
+    trace.back().bytes = bytes_so_far;
     pretend_to_run_on(0);
     lap();
 }

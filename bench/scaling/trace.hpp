@@ -11,9 +11,13 @@ struct Event {
     Kind kind;
     int threads = 1;              // that a run was cut for, or that a side task has
     std::vector<double> seconds;  // of each piece
+    double bytes = 0;             // that a run's kernels read or wrote
 };
 
 using Trace = std::vector<Event>;
+
+// Adds to the traffic of the event that is under way.
+void count_bytes(double bytes);
 
 // Around one call.
 void begin_trace();
@@ -28,6 +32,11 @@ struct Latencies {
 };
 
 Latencies measure_latencies();
+
+// Assumed, not measured: those of a server with eight channels of DDR4 for each package of 64 cores.
+inline constexpr int cores_per_cache = 8, cores_per_package = 64;
+inline constexpr double cache_bytes = 32 << 20;
+inline constexpr double cache_group_bandwidth = 50e9, package_bandwidth = 170e9;  // bytes per second
 
 double schedule(const Trace& trace, int cores, const Latencies& latencies);
 
