@@ -15,8 +15,18 @@ function(compile_together name)
                         UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 endfunction()
 
-# The tests link the objects themselves, to reach the planner and the tuning, and find routines by name with dlsym.
-add_library(test_support OBJECT support/matrix.cpp support/operands.cpp support/calls.cpp
+set(test_system posix)
+if(WIN32)
+  set(test_system windows)
+  # The tests describe a machine of their own, and bring their own handlers, which cannot just displace the library's.
+  list(REMOVE_ITEM objects $<TARGET_OBJECTS:hpcblas_drivers>)
+  list(APPEND objects "$<FILTER:$<TARGET_OBJECTS:hpcblas_drivers>,EXCLUDE,/(processors|errors).cpp>")
+  add_objects(replaceable_handlers ${PROJECT_SOURCE_DIR}/src/abi/errors.cpp)
+  target_compile_options(replaceable_handlers PRIVATE -include ${CMAKE_CURRENT_SOURCE_DIR}/support/replaceable.hpp)
+endif()
+
+# The tests link the objects themselves, to reach the planner and the tuning, and find routines by name.
+add_library(test_support OBJECT support/matrix.cpp support/operands.cpp support/calls.cpp support/system_${test_system}.cpp
             models/level1.cpp models/level2.cpp models/level3.cpp models/lapack.cpp
             models/householder.cpp models/solvers.cpp models/spectral.cpp
             models/nonsymmetric.cpp models/structured.cpp)
@@ -30,11 +40,18 @@ set_source_files_properties(support/matrix.cpp support/operands.cpp PROPERTIES C
 function(add_test_program name)
   add_executable(${name} ${ARGN} ${objects})
   target_link_libraries(${name} PRIVATE test_support)
+  target_link_libraries(${name} PRIVATE ${system_libraries})
   set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)
+  if(WIN32)
+    export_listed_names(${name} ${generated}/own_exports)
+  endif()
 endfunction()
 
 add_library(numerics OBJECT numerics_main.cpp properties_test.cpp gemm_test.cpp corners_test.cpp extensions_test.cpp
             planning_test.cpp stress_test.cpp many_cores_test.cpp linalg_test.cpp)
+if(os STREQUAL linux)
+  target_sources(numerics PRIVATE quota_test.cpp)
+endif()
 target_link_libraries(numerics PRIVATE test_support)
 compile_together(numerics)
 add_test_program(numerics_tests $<TARGET_OBJECTS:numerics>)
@@ -54,22 +71,24 @@ if(NOT CMAKE_CROSSCOMPILING)
   add_machine(8_fast_16_slow "MACHINE=l3:3 core:8 pu:1" SLOW_CORES=1)
 endif()
 
-# The rest need other programs for this machine, or measure memory and stacks, which a sanitizer changes.
-if(CMAKE_CROSSCOMPILING OR HPCBLAS_SANITIZE)
-  return()
-endif()
-
-# This build gives the slow tests the default kernels only. The sanitizers' gives them all.
+# The slow tests get the default kernels only, but for the sanitizers' build.
 set(large *WhenLarge*)
 set(threaded *AnyNumberOfThreads*:Stress.*)
-foreach(set IN LISTS kernel_sets)
-  set_property(TEST numerics.${set} APPEND PROPERTY ENVIRONMENT GTEST_FILTER=-${large}:${threaded})
-  set_property(TEST numerics.${set} PROPERTY COST 2)
-endforeach()
-foreach(kind large threaded)
-  add_test(NAME numerics.${kind} COMMAND numerics_tests --gtest_brief=1 --gtest_filter=${${kind}})
-  set_property(TEST numerics.${kind} PROPERTY COST 2)
-endforeach()
+if(NOT HPCBLAS_SANITIZE)
+  foreach(set IN LISTS kernel_sets)
+    set_property(TEST numerics.${set} APPEND PROPERTY ENVIRONMENT GTEST_FILTER=-${large}:${threaded})
+    set_property(TEST numerics.${set} PROPERTY COST 2)
+  endforeach()
+  foreach(kind large threaded)
+    add_test(NAME numerics.${kind} COMMAND numerics_tests --gtest_brief=1 --gtest_filter=${${kind}})
+    set_property(TEST numerics.${kind} PROPERTY COST 2)
+  endforeach()
+endif()
+
+# The rest need Linux's own programs and gates, or measure memory and stacks, which a sanitizer changes.
+if(CMAKE_CROSSCOMPILING OR HPCBLAS_SANITIZE OR NOT HPCBLAS_GATES)
+  return()
+endif()
 
 add_test(NAME numerics.tuned_for_intel COMMAND numerics_tests --gtest_brief=1 --gtest_filter=Gemm*:*Shrunken*/*mm*:*Shrunken*/syrk*)
 set_tests_properties(numerics.tuned_for_intel PROPERTIES ENVIRONMENT "TUNING_ROW=Ice Lake")

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <numeric>
+#include <random>
 #include <set>
 
 #include "src/level3/plan.hpp"
@@ -12,6 +13,8 @@
 
 namespace test {
 namespace {
+
+using hpc::level3::Route;
 
 // Puts a recorder in front of every tile for a while.
 template <class T>
@@ -102,7 +105,8 @@ TYPED_TEST(Gemm, EveryTileEdge) {
         }
     }
     // The same edges in Goto's loops, where a last sliver may be one column wide.
-    hpc::dispatch.caches.level2 = 64;
+    hpc::dispatch.caches = {64, 64};
+    Retuned::prefer(Route::blocks);
     for (Index m = 1; m <= this->blocks.mr; ++m)
         for (Index n = 1; n <= this->blocks.nr; ++n) this->check(this->blocks.mr + m, 17 * this->blocks.nr + n, 3);
     spies.expect_all_ran(spies.whole);
@@ -110,6 +114,7 @@ TYPED_TEST(Gemm, EveryTileEdge) {
 }
 
 TYPED_TEST(Gemm, EveryDotTile) {
+    Retuned::prefer(Route::dots);
     const Spies<TypeParam> spies;
     for (Index m = 1; m <= 2 * this->kernels.dot_rows + 1; ++m)
         for (Index n = 1; n <= 2 * this->kernels.dot_cols + 1; ++n)
@@ -122,6 +127,7 @@ TYPED_TEST(Gemm, EveryPackedTile) {
     for (int vectors = 2; vectors <= this->kernels.vectors; ++vectors) {
         const Retuned tuning(1);
         Retuned::shrink_the_machine();
+        Retuned::prefer(Route::blocks);
         this->use_tile(vectors);
         const int mr = this->blocks.mr;
         const int nr = this->blocks.nr;
@@ -236,8 +242,9 @@ TYPED_TEST(Gemm, SizesAroundEachBlock) {
     const Spies<TypeParam> spies;
     // With the real block sizes, but a machine on which even thin products are packed.
     hpc::dispatch.caches.level2 = 4096;
-    hpc::dispatch.tuning.costs.pack_a_cols = hpc::dispatch.tuning.costs.pack_b_rows = 1;
-    hpc::dispatch.crossovers.few_rows = 1;
+    hpc::dispatch.caches.level1 = 64;
+    hpc::dispatch.tuning.costs.pack_b_rows = 1;
+    Retuned::prefer(Route::blocks);
     const auto [mr, nr, kc, mc, nc] = this->blocks;
     for (const Index off : {-1, 0, 1}) {
         for (const Index times : {1, 2}) {
@@ -249,39 +256,66 @@ TYPED_TEST(Gemm, SizesAroundEachBlock) {
     EXPECT_GT(spies.calls(spies.packed), 0);
 }
 
-TYPED_TEST(Gemm, EveryRouteOfThePlanner) {
-    using namespace hpc::level3;
+template <class T>
+hpc::level3::Shape shape_for(Index m, Index n, Index k, char transa, char transb) {
+    const hpc::Matrix<T> a{{nullptr, transa == 'N' ? 1 : k, transa == 'N' ? m : 1}, m, k};
+    const hpc::Matrix<T> b{{nullptr, transb == 'N' ? k : 1, transb == 'N' ? 1 : n}, n, k};
+    return hpc::level3::shape_of<T>({1, a, b, 1, {{nullptr, 1, m}, m, n}});
+}
+
+TYPED_TEST(Gemm, EachRouteIsTheCheapestForSomeShape) {
+    std::set<Route> chosen;
+    for (const Index m : {2, 3, 60, 2000})
+        for (const Index n : {2, 60, 2000})
+            for (const Index k : {2, 60, 2000})
+                for (const char* trans : {"NN", "NT", "TN", "TT"})
+                    chosen.insert(plan_for(shape_for<TypeParam>(m, n, k, trans[0], trans[1])).route);
+    EXPECT_EQ(chosen.size(), hpc::level3::route_count);
+}
+
+TYPED_TEST(Gemm, EachRouteIsRightWhereverItApplies) {
+    std::mt19937 random(1);
+    const auto side = [&] { return Index(2 * std::pow(600.0, double(random() % 1000) / 1000)); };
     std::set<std::string> seen;
-    const auto visit = [&](Index m, Index n, Index k, char transa, char transb = 'N') {
-        const hpc::level3::Operand<TypeParam> a{
-            hpc::Matrix<TypeParam>{{nullptr, transa == 'N' ? 1 : k, transa == 'N' ? m : 1}, m, k}};
-        const hpc::level3::Operand<TypeParam> b{
-            hpc::Matrix<TypeParam>{{nullptr, transb == 'N' ? k : 1, transb == 'N' ? 1 : n}, n, k}};
-        const Plan plan = plan_for<TypeParam>({1, a, b, 1, {{nullptr, 1, m}, m, n}});
-        seen.insert(std::string(std::array{"blocks", "panels", "transposed", "columns", "dots"}[int(plan.route)]) +
-                    (plan.pack_a ? " a" : "") + (plan.pack_b ? " b" : "") + (plan.depth_chunks > 1 ? " k" : ""));
-        this->check(m, n, k, transa, transb);
-    };
-    const Retuned two_threads(2);
-    visit(50, 30, 20, 'N');
-    visit(50, 30, 40, 'T');
-    visit(300, 40, 2, 'N');
-    visit(300, 40, 2, 'T');
-    hpc::dispatch.caches.level2 = 64 << 10;
-    visit(30, 26, 9000, 'N');
-    visit(30, 300, 200, 'N');
-    visit(hpc::dispatch.tuning.costs.pack_b_rows + 50, hpc::dispatch.tuning.costs.pack_a_cols + 22, 70, 'N');
-    std::set<std::string> expected{"panels", "panels a", "panels k", "blocks a", "blocks a b", "columns", "columns a"};
-    // Vectors of one or two elements waste too few lanes for another direction to pay.
-    if (this->kernels.lanes >= 4) {
-        visit(500, 2, 300, 'T');
-        visit(2, 2, 90000, 'T');
-        visit(2, 500, 400, 'N');
-        visit(500, 2, 300, 'T', 'T');
-        visit(2, 700, 300, 'N', 'T');
-        expected.insert({"dots", "dots k", "dots a", "dots b", "transposed"});
+    for (int draw = 0; draw < 200; ++draw) {
+        const Index m = side(), n = side(), k = draw % 20 == 0 ? 9000 : side();
+        const char transa = "NT"[random() % 2], transb = "NT"[random() % 2];
+        if (m * n * k > 600'000) continue;
+        const Retuned tuning(1 + draw % 3);
+        Retuned::make_threads_cheap();
+        hpc::dispatch.caches = {2048, draw % 2 == 0 ? 16 << 10 : 1 << 20};
+        hpc::dispatch.tuning.costs.pack_b_rows = 100;
+        for (int route = 0; route < hpc::level3::route_count; ++route) {
+            const auto plan =
+                plan_for(shape_for<TypeParam>(m, n, k, transa, transb), Route(route), hpc::dispatch.tuning.rates);
+            if (!plan || std::max({m, n, k}) <= 48) continue;  // a small product has no plan
+            Retuned::prefer(Route(route));
+            this->check(m, n, k, transa, transb);
+            const std::string name = hpc::level3::route_names[route];
+            seen.insert({name, name + (plan->pack_a ? " a" : ""), name + (plan->pack_b ? " b" : ""),
+                         name + (plan->downwards ? " down" : ""), name + (plan->depth_chunks > 1 ? " k" : "")});
+        }
     }
-    EXPECT_EQ(seen, expected);
+    for (const char* variant : {"panels a", "panels down", "panels k", "blocks a", "blocks b", "transposed",
+                                "columns a", "dots a", "dots b", "dots k"})
+        EXPECT_TRUE(seen.contains(variant)) << variant;
+}
+
+TEST(Gemm3m, TakesThreeRealProductsOnceItIsLargeEnough) {
+    for (unsigned seed = 0; seed < 40; ++seed) {
+        std::string outcomes[3];
+        for (const int run : {0, 1, 2}) {
+            const Retuned tuning(run == 2 ? 3 : 1);
+            Retuned::shrink_the_machine();
+            Trial t("cz" [seed % 2], seed, { .smallest = 8, .largest = 90 });
+            const GemmCase g{t.draw_size(),  t.draw_size(),        t.draw_size(),  t.draw_trans(),
+                             t.draw_trans(), Value(0.5, seed % 3), t.draw_scalar()};
+            check_gemm(t, g, run == 0 ? "?gemm" : "?gemm3m");
+            outcomes[run] = t.outcome();
+        }
+        EXPECT_TRUE(outcomes[0] != outcomes[1]) << "it ran as gemm, seed " << seed;
+        EXPECT_TRUE(outcomes[1] == outcomes[2]) << "the bits changed with the threads, seed " << seed;
+    }
 }
 
 // Higham, Accuracy and Stability of Numerical Algorithms, theorem 23.2: with L levels over ordinary products of depth

@@ -8,11 +8,12 @@
 #include <string>
 
 #include "src/runtime/dispatch.hpp"
+#include "tests/support/system.hpp"
 
 int main(int argc, char** argv) {
     testing::InitGoogleTest(&argc, argv);
     const char* machine = std::getenv("MACHINE");
-    setenv("HWLOC_SYNTHETIC", machine != nullptr ? machine : "l3:2 core:4 pu:1", 1);
+    test::describe_machine(machine != nullptr ? machine : "l3:2 core:4 pu:1");
     std::string& filter = testing::GTEST_FLAG(filter);
     if (machine == nullptr) filter += filter.find('-') == std::string::npos ? "-ManyCores.*" : ":ManyCores.*";
     hpcblas_set_num_threads(2);

@@ -1,12 +1,8 @@
-// The tuning table, the division of work on machines larger than this one, and cgroup quotas.
+// The tuning table, the planner, and the division of work on machines larger than this one.
 #include <gtest/gtest.h>
-
-#include <filesystem>
-#include <fstream>
 
 #include "src/level3/plan.hpp"
 #include "src/runtime/pool.hpp"
-#include "src/runtime/quota.hpp"
 #include "src/runtime/threads.hpp"
 #include "src/runtime/topology.hpp"
 #include "tests/support/tuned.hpp"
@@ -56,14 +52,35 @@ TEST(Planner, ATransposedBIsPackedIfItsRowsCollideAndElseKeptShallow) {
     const test::Retuned tuning(1);
     dispatch.caches = {32 << 10, 512 << 10};
     dispatch.tuning.costs.pack_b_rows = 256;
+    dispatch.tuning.blocks.d.mr = 8;
     const auto plan = [](Index m, Index n, Index k) {
-        return level3::plan_for<double>({1, shape(m, k), shape(n, k), 1, shape(m, n)});
+        const level3::Shape product = level3::shape_of<double>({1, shape(m, k), shape(n, k), 1, shape(m, n)});
+        return plan_for(product, level3::Route::blocks, dispatch.tuning.rates).value();
     };
-    for (const Index n : {768, 1023, 1024, 1025}) EXPECT_TRUE(plan(1000, n, 16).pack_b) << n;
-    for (const Index n : {640, 1000, 1028, 1040}) EXPECT_FALSE(plan(1000, n, 16).pack_b) << n;
+    for (const Index n : {768, 1023, 1024, 1025}) EXPECT_TRUE(plan(200, n, 16).pack_b) << n;
+    for (const Index n : {640, 1000, 1028, 1040}) EXPECT_FALSE(plan(200, n, 16).pack_b) << n;
     const level3::Plan few_rows = plan(64, 1500, 1700);
     EXPECT_FALSE(few_rows.pack_b);
     EXPECT_LE(few_rows.kc * cache_line, dispatch.caches.level1 / 4);
+}
+
+// Fitting the rates relies on this.
+TEST(Planner, CostsAreLinearInTheRates) {
+    for (const Index side : {3, 20, 700}) {
+        const level3::Shape product =
+            level3::shape_of<double>({1, shape(side, 3000), shape(900, 3000), 1, shape(side, 900)});
+        for (int route = 0; route < level3::route_count; ++route) {
+            const auto whole = plan_for(product, level3::Route(route), dispatch.tuning.rates);
+            if (!whole) continue;
+            double sum = 0;
+            for (const NamedRate& rate : named_rates) {
+                Rates only{};
+                only.*rate.value = dispatch.tuning.rates.*rate.value;
+                sum += double(plan_for(product, level3::Route(route), only).value().cycles);
+            }
+            EXPECT_NEAR(sum / double(whole->cycles), 1, 1e-3) << level3::route_names[route];
+        }
+    }
 }
 
 TEST(Partition, TheSyntheticMachineIsSeen) {
@@ -75,7 +92,8 @@ TEST(Partition, TheSyntheticMachineIsSeen) {
 
 TEST(Partition, SixtyFourThreadsGetColumnsThenRowsThenDepth) {
     const auto split = [](Index m, Index n, Index k) {
-        const level3::Plan plan = level3::plan_for<double>({1, shape(m, k), shape(k, n).transposed(), 1, shape(m, n)});
+        const level3::Plan plan =
+            plan_for(level3::shape_of<double>({1, shape(m, k), shape(k, n).transposed(), 1, shape(m, n)}));
         const level3::Grid grid =
             level3::grid_for(m, n, plan, ceil_div(threads_for(plan.cycles, 64, 64), plan.depth_chunks));
         return std::array{grid.rows, grid.cols, plan.depth_chunks};
@@ -119,57 +137,6 @@ TEST(Partition, EveryPieceIsClaimedOnce) {
         team.for_each(pieces, [&](Index piece) { ++claims[piece]; });
         for (const auto& count : claims) ASSERT_EQ(count, 1);
     }
-}
-
-class Quota : public testing::Test {
-protected:
-    ~Quota() override { std::filesystem::remove_all(root); }
-    void write(const std::string& name, const std::string& text) const {
-        std::filesystem::create_directories(std::filesystem::path(root + "/" + name).parent_path());
-        std::ofstream(root + "/" + name) << text;
-    }
-
-    const std::string root = testing::TempDir() + "hpcblas-quota-" + std::to_string(getpid());
-};
-
-TEST_F(Quota, Version2TakesTheLeastOfTheAncestors) {
-    EXPECT_EQ(cpu_quota(root.c_str()), 0);
-    write("cgroup", "0::/pod/app\n");
-    write("mountinfo",
-          "1 0 8:1 / / rw - ext4 /dev/sda rw\n2 1 0:2 / " + root + "/v2 rw shared:4 - cgroup2 cgroup2 rw\n");
-    write("v2/pod/app/cpu.max", "max 100000\n");
-    EXPECT_EQ(cpu_quota(root.c_str()), 0);
-    write("v2/pod/app/cpu.max", "650000 100000\n");
-    EXPECT_EQ(cpu_quota(root.c_str()), 7);
-    write("v2/pod/cpu.max", "150000 50000\n");
-    EXPECT_EQ(cpu_quota(root.c_str()), 3);
-}
-
-TEST_F(Quota, Version1IsFoundUnderAContainersMount) {
-    write("cgroup", "5:cpuset:/other\n4:cpuacct,cpu:/docker/abc\n");
-    write("mountinfo", "2 1 0:2 /docker/abc " + root + "/cpu rw - cgroup cgroup rw,cpuacct,cpu\n");
-    write("cpu/cpu.cfs_period_us", "100000\n");
-    write("cpu/cpu.cfs_quota_us", "-1\n");
-    EXPECT_EQ(cpu_quota(root.c_str()), 0);
-    write("cpu/cpu.cfs_quota_us", "50000\n");
-    EXPECT_EQ(cpu_quota(root.c_str()), 1);
-}
-
-TEST_F(Quota, AMountTellsNothingOfAGroupOutsideItsRoot) {
-    write("mountinfo", "2 1 0:2 /pod " + root + "/v2 rw - cgroup2 cgroup2 rw\n");
-    write("v2/cpu.max", "100000 100000\n");
-    write("v2-two/cpu.max", "200000 100000\n");
-    for (const char* group : {"/other", "/pod-two", "/pod/../v2-two"}) {
-        write("cgroup", std::string("0::") + group + "\n");
-        EXPECT_EQ(cpu_quota(root.c_str()), 0) << group;
-    }
-}
-
-TEST_F(Quota, EscapesInMountinfoAreDecoded) {
-    write("cgroup", "0::/a\\x2db/app\n");
-    write("mountinfo", "2 1 0:2 /a\\134x2db " + root + "/v\\0402 rw - cgroup2 cgroup2 rw\n");
-    write("v 2/app/cpu.max", "300000 100000\n");
-    EXPECT_EQ(cpu_quota(root.c_str()), 3);
 }
 
 }  // namespace

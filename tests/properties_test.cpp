@@ -73,6 +73,24 @@ TEST_P(Routine, GivesTheSameBitsOnAnyNumberOfThreads) {
     for (const int threads : {2, 3, 7}) EXPECT_GT(widest[threads], 1) << "never split on " << threads << " threads";
 }
 
+class ProductRoutine : public Routine {};
+
+// Triangles and symmetric operands reach the routes that apply to them.
+TEST_P(ProductRoutine, MatchesItsModelOnEachRoute) {
+    for (int route = 0; route < hpc::level3::route_count; ++route) {
+        const Retuned tuning(2);
+        Retuned::shrink_the_machine();
+        Retuned::prefer(hpc::level3::Route(route));
+        run_trials(20, {.smallest = 1, .largest = 75});
+    }
+}
+
+std::vector<Model> product_models() {
+    std::vector<Model> models = all_models();
+    std::erase_if(models, [](const Model& model) { return model.level != 3; });
+    return models;
+}
+
 class CheckedRoutine : public Routine {};
 
 TEST_P(CheckedRoutine, ReportsABadArgumentAndTouchesNothing) {
@@ -92,6 +110,7 @@ std::vector<Model> checked_models() {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Routine, testing::ValuesIn(all_models()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(All, ProductRoutine, testing::ValuesIn(product_models()), testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(All, CheckedRoutine, testing::ValuesIn(checked_models()), testing::PrintToStringParamName());
 
 }  // namespace

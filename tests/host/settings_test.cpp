@@ -84,6 +84,12 @@ TEST(Settings, BlocksAreAppliedWhollyOrNotAtAll) {
         with({{"HPCBLAS_BLOCKS", bad}}, one_warning("expected items such as"), unchanged);
     for (const char* bad : {"d.kc=77,mc=0", "kc=-4", "nc=1000000"})
         with({{"HPCBLAS_BLOCKS", bad}}, one_warning("must be from 8"), unchanged);
+    with({{"HPCBLAS_BLOCKS", "kc=50,rate.speed=3"}}, one_warning("names that hpcblas tune prints"), unchanged);
+    with({{"HPCBLAS_BLOCKS", "kc=50,rate.pack=0"}}, one_warning("from 1 to"), unchanged);
+    with({{"HPCBLAS_BLOCKS", " Rate.Pack = 350 "}}, "", [] {
+        hpcblas_get_kernel_set();
+        EXPECT_EQ(hpc::dispatch.tuning.rates.pack, 3.5);
+    });
 }
 
 }  // namespace

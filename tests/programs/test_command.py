@@ -96,6 +96,7 @@ def test_the_profile_says_why_it_caught_nothing(tmp_path):
 def test_tune_prints_a_setting_that_the_library_accepts_or_says_why_not():
     done = run(COMMAND, "tune", "--seconds=1", "D")
     assert len(re.findall(r"^dgemm [kmn]c=", done.stderr, re.MULTILINE)) == 12
+    assert re.search(r"^rates from \d+ products", done.stderr, re.MULTILINE)
     if done.stdout:
         name, value = done.stdout.strip().split("=", 1)
         assert "(HPCBLAS_BLOCKS)" in run(COMMAND, "info", env={name: value}).stdout

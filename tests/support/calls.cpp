@@ -1,5 +1,4 @@
 // How a Trial calls a routine by name, and what it checks afterwards.
-#include <dlfcn.h>
 #include <gtest/gtest.h>
 
 #include <array>
@@ -8,6 +7,7 @@
 #include <cstring>
 #include <utility>
 
+#include "tests/support/system.hpp"
 #include "tests/support/trial.hpp"
 
 namespace test {
@@ -15,43 +15,34 @@ namespace {
 
 thread_local Complaint complaint;
 
-// x86-64 and AArch64 both pass integers and floating-point numbers in separate sequences, with 8-byte stack slots, so
-// one signature can carry any routine's arguments.
-struct Frame {
-    std::array<std::uintptr_t, 26> words{};
-    std::array<double, 2> reals{};
-    std::array<std::array<Index, 2>, 26> referenced{};
+class Frame {
+public:
+    Frame(const std::vector<Argument>& arguments, bool cblas) {
+        for (const Argument& argument : arguments) {
+            auto& cell = referenced_.at(count_);
+            if (argument.kind == Argument::scalar) Precision{argument.letter}.write(cell.data(), argument.value);
+            else cell[0] = argument.kind == Argument::option && (!cblas) ? argument.letter : argument.number;
 
+            Word& word = words_[count_++];
+            if (argument.kind == Argument::address) word.bits = std::uintptr_t(argument.pointer);
+            else if (cblas && argument.kind != Argument::scalar) word.bits = argument.number;
+            else if (cblas && !Precision{argument.letter}.is_complex())
+                word = {.bits = std::uint64_t(cell[0]), .is_real = true};
+            else word.bits = std::uintptr_t(cell.data());
+        }
+    }
+
+    // Stores the result.
     template <class Result>
-    Result call(void* function) const {
-        return std::apply(
-            [&](auto... word) {
-                return reinterpret_cast<Result (*)(double, double, decltype(word)...)>(function)(reals[0], reals[1],
-                                                                                                 word...);
-            },
-            words);
+    void call(void* function, void* result) const {
+        const auto value = call_with<Result>(function, std::span(words_).first(count_));
+        std::memcpy(result, &value, sizeof value);
     }
-};
 
-void fill(Frame& frame, const std::vector<Argument>& arguments, bool cblas) {
-    std::size_t words = 0;
-    std::size_t reals = 0;
-    for (const Argument& argument : arguments) {
-        auto& cell = frame.referenced[words];
-        if (argument.kind == Argument::scalar) Precision{argument.letter}.write(cell.data(), argument.value);
-        else cell[0] = argument.kind == Argument::option && (!cblas) ? argument.letter : argument.number;
-
-        if (argument.kind == Argument::address) frame.words[words++] = std::uintptr_t(argument.pointer);
-        else if (cblas && argument.kind != Argument::scalar) frame.words[words++] = argument.number;
-        else if (cblas && !Precision{argument.letter}.is_complex())
-            frame.reals[reals++] = std::bit_cast<double>(cell[0]);
-        else frame.words[words++] = std::uintptr_t(cell.data());
-    }
-}
-
-template <class R>
-struct Pair {
-    R re, im;
+private:
+    std::array<Word, most_words> words_{};
+    std::array<std::array<Index, 2>, most_words> referenced_{};
+    std::size_t count_ = 0;
 };
 
 }  // namespace
@@ -59,10 +50,9 @@ struct Pair {
 Complaint take_complaint() { return std::exchange(complaint, {}); }
 
 void Trial::invoke(const std::string& symbol, const std::vector<Argument>& arguments, Returns returns) {
-    void* function = dlsym(conditions_.library != nullptr ? conditions_.library : RTLD_DEFAULT, symbol.c_str());
+    void* function = find_routine(conditions_.library, symbol.c_str());
     ASSERT_NE(function, nullptr) << symbol;
-    Frame frame;
-    fill(frame, arguments, cblas_);
+    Frame frame(arguments, cblas_);
     const Precision type = returns == wide_real   ? Precision{'d'}
                            : returns == real_part ? precision_.real()
                                                   : precision_;
@@ -71,14 +61,10 @@ void Trial::invoke(const std::string& symbol, const std::vector<Argument>& argum
     int flags = 0;
     conditions_.around([&] {
         std::feclearexcept(FE_ALL_EXCEPT);
-        if (returns == nothing || returns == index) {
-            place = frame.call<Index>(function);
-        } else if (type.is_single()) {
-            const auto single = frame.call<Pair<float>>(function);
-            std::memcpy(&raw, &single, sizeof single);
-        } else {
-            raw = frame.call<Pair<double>>(function);
-        }
+        if (returns == nothing || returns == index) frame.call<Index>(function, &place);
+        else if (type.is_complex())
+            type.is_single() ? frame.call<Pair<float>>(function, &raw) : frame.call<Pair<double>>(function, &raw);
+        else type.is_single() ? frame.call<float>(function, &raw) : frame.call<double>(function, &raw);
         flags = std::fetestexcept(FE_INVALID | FE_OVERFLOW | FE_DIVBYZERO);
     });
     if (conditions_.library == nullptr) {

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <sys/mman.h>
-
-#include <cstddef>
-#include <stdexcept>
+#include "tests/support/system.hpp"
 
 namespace test {
 
@@ -15,12 +12,10 @@ public:
     enum Place { at_start, at_end };
 
     Guarded(std::size_t bytes, Place place, std::size_t shift = 0) : span_((bytes + shift) / page * page + 3 * page) {
-        area_ = static_cast<char*>(mmap(nullptr, span_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
-        if (area_ == MAP_FAILED || mprotect(area_ + page, span_ - 2 * page, PROT_READ | PROT_WRITE) != 0)
-            throw std::runtime_error("cannot map a guarded array");
+        area_ = map_guarded(span_, page);
         data_ = place == at_end ? area_ + span_ - page - bytes : area_ + page + shift;
     }
-    ~Guarded() { munmap(area_, span_); }
+    ~Guarded() { unmap_guarded(area_, span_); }
     Guarded(const Guarded&) = delete;
     Guarded& operator=(const Guarded&) = delete;
 

@@ -2,7 +2,7 @@
 
 #include <hpcblas/control.h>
 
-#include "src/runtime/dispatch.hpp"
+#include "src/level3/plan.hpp"
 
 namespace test {
 
@@ -21,12 +21,13 @@ public:
 
     static void make_threads_cheap() { hpc::dispatch.tuning.costs.thread_cycles = 3; }
 
+    static void prefer(hpc::level3::Route route) { hpc::dispatch.crossovers.preferred_route = int(route); }
+
     // Small problems then take the paths that large ones do.
     static void shrink_the_machine() {
         make_threads_cheap();
         hpc::dispatch.crossovers = hpc::Crossovers::smallest();
         hpc::dispatch.caches.level2 = 4096;
-        hpc::dispatch.tuning.costs.pack_a_cols = 9;
         hpc::dispatch.tuning.costs.pack_b_rows = 50;
         hpc::dispatch.tuning.costs.near_bytes = 8192;
         hpc::dispatch.tuning.costs.ordered_column_bytes = 1024;
