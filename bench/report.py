@@ -14,6 +14,7 @@ from harness import HERE, PEERS, Report, output, rows_of, table
 from hosts import hosts
 from hunt import hunt
 from many_cores import scaling, threads
+from wine import wine
 
 # Without the cache size, those kernels crash on some newer CPUs.
 HASWELL = "OPENBLAS_CORETYPE=Haswell@OPENBLAS_L2_SIZE=512"
@@ -221,8 +222,13 @@ def extras(report: Report) -> None:
     axis.set(xlabel="speed ratio to plain gemm, or to the textbook loop", xlim=1)
 
 
+def routes(report: Report) -> None:
+    """Times every route on 1000 random products from ROUTES_SEED (1), and counts the planner's slow choices."""
+    print(output(report.build / "bench/routes", os.environ.get("ROUTES_SEED", "1")), end="")
+
+
 def row(report: Report) -> None:
-    """Measures this CPU's block sizes and costs, and prints its row for src/runtime/tuning.cpp."""
+    """Measures this CPU's block sizes, costs and rates, and prints its row for src/runtime/tuning.cpp."""
     print(output(report.build / "bench/row"), end="")
 
 
@@ -236,6 +242,7 @@ MEASUREMENTS: list[Callable[[Report], None]] = [
     avx2,
     numpy,
     hosts,
+    wine,
     sweeps,
     strides,
     ladder,
@@ -243,6 +250,7 @@ MEASUREMENTS: list[Callable[[Report], None]] = [
     traffic,
     strassen,
     extras,
+    routes,
     row,
 ]
 
