@@ -303,8 +303,7 @@ TEST(Corners, ADimensionPassesTwoToThe31) {
     constexpr std::int64_t n = (std::int64_t{1} << 31) + 100;
     const Guarded memory(n * sizeof(float), Guarded::at_end);
     auto* x = memory.data<float>();
-    madvise(x - (reinterpret_cast<std::uintptr_t>(x) % Guarded::page) / sizeof(float), n * sizeof(float),
-            MADV_HUGEPAGE);
+    prefer_huge_pages(x - (reinterpret_cast<std::uintptr_t>(x) % Guarded::page) / sizeof(float), n * sizeof(float));
     x[3] = 3;
     x[n - 2] = -4;
     const std::int64_t one = 1;

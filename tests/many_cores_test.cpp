@@ -47,6 +47,8 @@ TEST(ManyCores, EveryRoutineGivesTheBitsOfOneThread) {
         int widest = 0;
         for (unsigned seed = 0; seed < 4; ++seed) {
             const Index order = model.level == 1 ? 30'000 : model.level == 2 ? 250 : model.level == 3 ? 110 : 40;
+            // Only the blocks route shares packed panels among threads.
+            hpc::dispatch.crossovers.preferred_route = seed % 2 == 0 ? int(hpc::level3::Route::blocks) : -1;
             std::string first;
             for (const int count : {1, threads()}) {
                 hpcblas_set_num_threads_local(count);
@@ -65,6 +67,7 @@ TEST(ManyCores, EveryRoutineGivesTheBitsOfOneThread) {
 TEST(ManyCores, EachGroupPacksAOnceAndItsOwnColumnsOfB) {
     const Retuned tuning(threads());
     Retuned::shrink_the_machine();
+    Retuned::prefer(hpc::level3::Route::blocks);
     const int groups = hpc::topology().cache_groups;
     ASSERT_GT(groups, 1);
     const int m = 400;

@@ -14,6 +14,7 @@ TEST(Stress, CallersSizesAndThreadCountsMix) {
     Retuned::shrink_the_machine();
     const std::vector<Model> models = all_models();
     for (const unsigned count : {1, 2, 5}) {
+        if (count == 5) Retuned::prefer(hpc::level3::Route::blocks);  // for its shared panels
         std::vector<std::jthread> callers;
         for (unsigned caller = 0; caller < count; ++caller) {
             callers.emplace_back([&, caller] {

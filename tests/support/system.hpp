@@ -13,6 +13,7 @@ void* find_routine(void* library, const char* name);
 // Pages that fault when touched, but for all except `guard` bytes at each end.
 char* map_guarded(std::size_t bytes, std::size_t guard);
 void unmap_guarded(char* area, std::size_t bytes);
+void prefer_huge_pages(void* pages, std::size_t bytes);
 
 // In hwloc's notation. It must come before the library's first use.
 void describe_machine(const char* description);

@@ -22,6 +22,7 @@ char* map_guarded(std::size_t bytes, std::size_t guard) {
 }
 
 void unmap_guarded(char* area, std::size_t bytes) { munmap(area, bytes); }
+void prefer_huge_pages(void* pages, std::size_t bytes) { madvise(pages, bytes, MADV_HUGEPAGE); }
 
 void describe_machine(const char* description) { setenv("HWLOC_SYNTHETIC", description, 1); }
 

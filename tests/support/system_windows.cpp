@@ -28,6 +28,7 @@ char* map_guarded(std::size_t bytes, std::size_t guard) {
 }
 
 void unmap_guarded(char* area, std::size_t /*bytes*/) { VirtualFree(area, 0, MEM_RELEASE); }
+void prefer_huge_pages(void* /*pages*/, std::size_t /*bytes*/) {}
 
 void describe_machine(const char* description) {
     if (std::sscanf(description, "l3:%u core:%u pu:1", &caches, &cores_each) != 2)

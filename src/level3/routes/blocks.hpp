@@ -20,7 +20,7 @@ struct BlocksRoute {
         }
         // A sliver of a transposed B has a cache line for each step of k, which must last in L1 until the next sliver.
         const bool is_across_rows = s.b.is_general() && s.b.depth_step > cache_line;
-        const Index depth_across_rows = min(dispatch.caches.level1 / cache_line / 5, plan.kc);
+        const Index depth_across_rows = clamp(dispatch.caches.level1 / cache_line / 5, 1, plan.kc);
         const Costs& costs = dispatch.tuning.costs;
         const bool conflicts = is_across_rows && has_conflict_misses(s.b.depth_step, min(s.k, depth_across_rows));
         const bool repays_packing =
