@@ -100,7 +100,7 @@ template <class T>
 bool repays_copying_a(const Product<T>& p) {
     constexpr Index least_rows = 17, least_cols = 12;
     return p.m() * parts<T> >= least_rows && p.n() * parts<T> >= least_cols &&
-           has_conflict_misses(p.a.matrix.col_step * Index{sizeof(T)}, p.k());
+           has_conflict_misses(p.a.matrix.col_step * Index{sizeof(T)}, p.k() + 1);
 }
 
 // The tile loops with no plan, for general operands and all of C. A must fit on the stack.

@@ -27,7 +27,7 @@ inline bool has_conflict_misses(Index step, Index depth) {
     const Index rounded = (step + cache_line / 2) & -cache_line;
     const Index period = min(rounded & -rounded, page_bytes);
     // A step that is not a whole number of lines drifts from set to set.
-    return depth * period >= dispatch.caches.level1 &&
+    return depth * period > dispatch.caches.level1 &&
            2 * cache_line * period >= std::abs(step - rounded) * dispatch.caches.level1;
 }
 

@@ -15,7 +15,7 @@ namespace {
 using level3::Route;
 
 // So that a thousand products take some seconds. Elements and products count real numbers.
-constexpr double longest_side = 30'000, most_elements = 3e6, most_products = 1e8;
+constexpr double longest_side = 100'000, most_elements = 5e6, most_products = 1e8;
 constexpr unsigned most_padding = 16;
 
 // Not zeros, which would be one shared page that is always in the cache.

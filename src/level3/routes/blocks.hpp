@@ -24,7 +24,7 @@ struct BlocksRoute {
         const Costs& costs = dispatch.tuning.costs;
         const bool conflicts = is_across_rows && has_conflict_misses(s.b.depth_step, min(s.k, depth_across_rows));
         const bool repays_packing =
-            conflicts ? s.m > 8 * plan.mr : s.m > (is_across_rows ? min(costs.pack_b_rows, 256) : costs.pack_b_rows);
+            conflicts ? s.m > 7 * plan.mr : s.m > (is_across_rows ? min(costs.pack_b_rows, 256) : costs.pack_b_rows);
         plan.pack_a = s.a.form != Form::prepacked;
         plan.pack_b = s.b.form != Form::prepacked && (s.b.is_mirrored() || s.has_sums || repays_packing);
         plan.prefetch = !s.is_shallow() || s.has_sums || s.footprint > costs.near_bytes;
@@ -48,7 +48,9 @@ struct BlocksRoute {
         const float a = plan.pack_a ? sweeps * price.pack(s.a, s.m, plan.mr, plan.kc) : 0;
         const float b = plan.pack_b ? price.pack(s.b, s.n, plan.nr, plan.kc)
                                     : price.conflicts(s.b, plan, count_of(s.m, plan.mr) * slivers, plan.nr);
-        return price.tiles(s.m, s.n, plan) + price.diagonal(plan) + set_up + a + b +
+        // Threads share small blocks less well than they do panels, and the choice may not depend on their number.
+        const float handicap = s.footprint <= dispatch.caches.level2 ? 1.05F : 1;
+        return handicap * price.tiles(s.m, s.n, plan) + price.diagonal(plan) + set_up + a + b +
                passes * price.unaligned(s.c_step, float(s.vectors_for(s.m)) * price.n);
     }
 

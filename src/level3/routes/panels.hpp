@@ -12,7 +12,8 @@ namespace hpc::level3 {
 inline void stream(const Shape& s, Index rows, Index cols, Plan& plan) {
     constexpr Index least_panels = 5, least_depth = 48, long_column_bytes = 6 * page_bytes;
     const Costs& costs = dispatch.tuning.costs;
-    if (rows >= least_panels * plan.mr && s.bytes_of(rows) <= long_column_bytes) {
+    const bool waits_for_memory = cols <= plan.nr && s.bytes_of(rows) >= page_bytes && s.footprint > costs.near_bytes;
+    if (rows >= least_panels * plan.mr && s.bytes_of(rows) <= long_column_bytes && !waits_for_memory) {
         plan.kc = max(costs.streams, 64);  // the hardware hardly gets going on these, so they are prefetched
         return;
     }
@@ -82,8 +83,10 @@ struct PanelsRoute {
         if (panels > 1)
             b += (panels - 1) * price.read_b(price.home_of(s.bytes_of(plan.kc * (width + plan.mr))), plan, plan.mr);
 
-        const float heights =
-            plan.downwards && s.n > plan.nr ? count_of(s.m, rows_in_level1(s.bytes_of(s.k), plan.mr)) : 1;
+        // With few columns, the hardware still follows each when the walk comes back to it.
+        const float heights = plan.downwards && s.n > dispatch.tuning.costs.streams
+                                  ? count_of(s.m, rows_in_level1(s.bytes_of(s.k), plan.mr))
+                                  : 1;
         const Runs columns_of_c{price.m / heights, price.n * heights, s.c_step, float(plan.kc) * price.parts};
         const Walk over_c{
             .piece = plan.mr, .together = plan.downwards ? min(s.n, plan.nr) : width, .is_prefetched = false};

@@ -88,11 +88,11 @@ public:
 
     // Hardware prefetchers follow only so many columns at once, and the first-level TLB holds only so many pages.
     float read(const Home& home, const Runs& runs, const Walk& walk) const {
-        constexpr float tlb_pages = 32, left_by_prefetching = 0.25F;
+        constexpr float tlb_pages = 32, left_by_prefetching = 0.25F, hiding_work = 48;
         if (runs.rows <= float(walk.piece) || walk.together * runs.step <= page_bytes) return read(home, runs);
         const auto together = float(walk.together);
         const float strays = std::min(together / float(dispatch.tuning.costs.streams), 1.0F) *
-                             (walk.is_prefetched ? left_by_prefetching : 1);
+                             (walk.is_prefetched ? left_by_prefetching : 1) * hiding_work / (hiding_work + runs.work);
         const float pages_each = float(min(runs.step, page_bytes)) / page_bytes;
         const float page_misses = pages_each * std::clamp(together * pages_each / tlb_pages - 0.5F, 0.0F, 1.0F);
         return read(home, runs) +
@@ -114,12 +114,15 @@ public:
     float tiles(Index rows, Index cols, const Plan& plan) const {
         const float passes = count_of(s_.k, plan.kc);
         const float scalars = float(cols) * parts;
+        // The first steps of a tile overlap the last of the one before, which hides their latency.
+        constexpr float overlapped_steps = 10;
+        const float exposed = 1 - overlapped_steps / (float(plan.kc) + overlapped_steps);
         const auto panel = [&](Index height) {
             const Index vectors = s_.vectors_for(height);
             const float count = count_of(cols, plan.route == Route::blocks ? plan.nr : s_.tile_cols[vectors - 1]);
             const float products = float(vectors) * scalars;
             const float ending = count * cpu.tile + products * cpu.update + masked(height) * float(cols);
-            return k * steps(products, float(vectors) * count + scalars, count) + passes * ending;
+            return k * steps(products, float(vectors) * count + scalars, count * exposed) + passes * ending;
         };
         const float whole = count_of(rows, plan.mr) - 1;
         return (whole > 0 ? whole * panel(plan.mr) : 0) + panel(clamp(rows - Index(whole) * plan.mr, 1, plan.mr));
