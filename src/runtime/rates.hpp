@@ -22,7 +22,6 @@ struct Rates {
     float start_l3, start_memory;
     // For a line that no hardware prefetcher expects.
     float stray_l3, stray_memory;
-    float skip;      // for each column beyond L2 that a panel skips to
     float conflict;  // for a line that is reloaded after a conflict miss in L1
     float page;      // for a miss in the first-level TLB
     // For each line that level 1 or 2 reads from L2, with no arithmetic to hide it.
@@ -50,7 +49,7 @@ inline constexpr NamedRate named_rates[] = {{"multiply_add", &Rates::multiply_ad
                                             {"start_memory", &Rates::start_memory},
                                             {"stray_l3", &Rates::stray_l3},
                                             {"stray_memory", &Rates::stray_memory},
-                                            {"skip", &Rates::skip},
+
                                             {"conflict", &Rates::conflict},
                                             {"page", &Rates::page},
                                             {"stream", &Rates::stream}};

@@ -23,7 +23,7 @@ struct ColumnsRoute {
     static float work(const Shape& s, const Plan& plan, const Prices& price) {
         const float vectors = float(s.vectors_for(s.m)) * price.n;
         const float products = price.k * price.parts;
-        const float each_column = price.cpu.tile + products * price.cpu.pack / 2 + price.masked(s.m);
+        const float each_column = price.cpu.tile + products * price.parts * price.cpu.pack / 2 + price.masked(s.m);
         const float a = plan.pack_a ? price.pack(s.a, s.m, plan.mc, s.k) : 0;
         return vectors * (products * price.cpu.multiply_add + price.cpu.update) +
                count_of(s.m, plan.mc) * price.n * each_column + a +

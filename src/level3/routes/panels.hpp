@@ -29,9 +29,11 @@ struct PanelsRoute {
 
     static Plan plan(const Shape& s) {
         Plan plan = usual_plan(Route::panels, s);
+        const Costs& costs = dispatch.tuning.costs;
         const bool is_in_place = s.is_plain() && s.a.has_contiguous_columns;
-        // With a short k, a panel has too little work to repay its set-up.
-        plan.downwards = is_in_place && !s.is_triangle && s.is_shallow() && s.m >= 6 * plan.mr;
+        // With a short k, a panel has too little work to repay its set-up. But that walk prefetches nothing.
+        plan.downwards = is_in_place && !s.is_triangle && s.is_shallow() && s.m >= 6 * plan.mr &&
+                         (s.k <= costs.bare_streams || s.bytes_of(s.m * s.k) <= costs.near_bytes);
         const bool is_large = s.bytes_of(s.m * s.k) > dispatch.caches.level2 ||
                               (s.b.has_contiguous_columns && s.b.depth_step > cache_line && s.k > plan.kc / 2);
         if (plan.downwards) {
@@ -88,15 +90,14 @@ struct PanelsRoute {
                                   ? count_of(s.m, rows_in_level1(s.bytes_of(s.k), plan.mr))
                                   : 1;
         const Runs columns_of_c{price.m / heights, price.n * heights, s.c_step, float(plan.kc) * price.parts};
+        // Even a walk downwards takes its first and last panels across.
+        const bool is_mostly_down = plan.downwards && s.m >= 16 * plan.mr;
         const Walk over_c{
-            .piece = plan.mr, .together = plan.downwards ? min(s.n, plan.nr) : width, .is_prefetched = false};
+            .piece = plan.mr, .together = is_mostly_down ? min(s.n, plan.nr) : width, .is_prefetched = false};
         float c = price.read(price.operands, columns_of_c, over_c);
         if (passes > 1)
             c += (passes - 1) *
                  price.read(price.home_of(s.bytes_of(s.m * width + (s.m + width) * plan.kc)), columns_of_c, over_c);
-        // Nothing prefetches where the first panel skips from column to column of C, or of B.
-        if (s.c_step > 2 * cache_line) c += price.n * price.operands.skip;
-        if (s.b.has_contiguous_rows && s.b.row_step > 2 * cache_line) b += 2 * price.n * passes * price.operands.skip;
         return count_of(s.n, plan.nc) * a + b + c;
     }
 

@@ -31,7 +31,7 @@ inline float count_of(Index total, Index size) {
 
 // Where data is found when it is read, as what a line costs from there.
 struct Home {
-    float line, start, stray, skip;
+    float line, start, stray;
 };
 
 // `cols` columns of a matrix, each a contiguous run of `rows` elements.
@@ -65,13 +65,12 @@ public:
         if (bytes <= dispatch.caches.level1) return {};
         const auto missed = [=](Index size) { return std::clamp(float(bytes) / float(size) - 0.5F, 0.0F, 1.0F); };
         const float l2 = missed(dispatch.caches.level1);
-        if (2 * bytes <= dispatch.caches.level2) return {.line = l2 * cpu.line_l2, .start = 0, .stray = 0, .skip = 0};
+        if (2 * bytes <= dispatch.caches.level2) return {.line = l2 * cpu.line_l2, .start = 0, .stray = 0};
         const float l3 = missed(dispatch.caches.level2);
         const float memory = missed(max(dispatch.tuning.costs.near_bytes, 8 * dispatch.caches.level2) * 5 / 8);
         return {.line = l2 * cpu.line_l2 + l3 * cpu.line_l3 + memory * cpu.line_memory,
                 .start = l3 * cpu.start_l3 + memory * cpu.start_memory,
-                .stray = l3 * cpu.stray_l3 + memory * cpu.stray_memory,
-                .skip = l3 * cpu.skip};
+                .stray = l3 * cpu.stray_l3 + memory * cpu.stray_memory};
     }
 
     // One column after another. Each starts with a miss, unless it follows on the last.
@@ -105,8 +104,11 @@ public:
         if (s_.b.has_contiguous_columns)
             return read(home, {n, k, s_.b.depth_step, work},
                         {.piece = plan.nr, .together = plan.kc, .is_prefetched = plan.route == Route::blocks});
-        return read(home, {float(plan.kc), n * k / float(plan.kc),
-                           s_.b.is_general() ? s_.b.row_step : s_.bytes_of(plan.kc), work});
+        const Index step = s_.b.is_general() ? s_.b.row_step : s_.bytes_of(plan.kc);
+        // The hardware follows one stream in a page, and a tile takes several columns of it by turns.
+        const bool is_jumbled = plan.route != Route::blocks && step > 2 * cache_line && step < page_bytes;
+        return read(home, {float(plan.kc), n * k / float(plan.kc), step, work}) +
+               (is_jumbled ? n * k * bytes_ / cache_line * home.stray * 4 / (8 + work) : 0);
     }
 
     // The outer-product tiles of so many rows and columns of C. A step of k is bound by its multiply-adds, by its
