@@ -67,7 +67,9 @@ HPC_KERNEL double harmless_squares(Index n, const double* x) {
 
 template <int Half, int... I>
 Vec<double> widen(Vec<float> v, std::integer_sequence<int, I...> /*lanes*/) {
-    return __builtin_convertvector(__builtin_shufflevector(v, v, (Half * lanes<double> + I)...), Vec<double>);
+    // GCC converts half a vector in two quarters, but a whole one in two halves.
+    const auto wide = __builtin_convertvector(v, NativeVector<double, 2 * vector_bytes>::type);
+    return __builtin_shufflevector(wide, wide, (Half * lanes<double> + I)...);
 }
 
 // The square of a float never overflows or underflows in double.
