@@ -44,16 +44,19 @@ HPC_INLINE bool is_small(const Product<T>& p) {
            p.b.form == Form::general && p.band.is_whole() && p.sums == nullptr && !(p.alpha == T(0));
 }
 
-// Whether the product is in L1, and tiles that read A in place are sure to be its route.
+// Whether the product is in L1, and either tiles that read A in place are sure to be its route, or they would take little
+// longer than planning does.
 template <class T>
 bool needs_no_plan(const Product<T>& p) {
+    constexpr Index brief_cycles = 400, cycles_per_step = 4;
     if (p.a.form != Form::general || p.b.form != Form::general || !p.band.is_whole() || p.sums != nullptr) return false;
+    const Index footprint = ((p.m() + p.n()) * p.k() + p.m() * p.n()) * Index{sizeof(T)};
+    if (p.a.matrix.row_step != 1 || footprint > dispatch.caches.level1) return false;
+    const Index lanes = kernels<T>().products.lanes;
     const bool is_shallow = p.k() <= max_shallow_depth;
-    const bool fills_lanes = p.m() >= kernels<T>().products.lanes;
-    return p.a.matrix.row_step == 1 &&
-           (fills_lanes ? !(is_complex<T> && is_shallow) : is_shallow && p.b.matrix.row_step != 1) &&
-           ((p.m() + p.n()) * p.k() + p.m() * p.n()) * Index{sizeof(T)} <= dispatch.caches.level1 &&
-           !worth_threads(cycles_to_multiply<T>(p.m(), p.n(), p.k()));
+    const bool suits_tiles = p.m() >= lanes ? !(is_complex<T> && is_shallow) : is_shallow && p.b.matrix.row_step != 1;
+    const Index cycles = cycles_to_multiply<T>(max(p.m(), lanes), p.n(), p.k());
+    return suits_tiles ? !worth_threads(cycles) : max(cycles, cycles_per_step * p.k()) <= brief_cycles;
 }
 
 template <class T>

@@ -7,7 +7,7 @@ namespace hpc {
 
 template <class T>
 Index cycles_to_read(Index elements) {
-    return Index(float(elements) * (dispatch.tuning.rates.stream * float(sizeof(T)) / cache_line));
+    return elements * Index{sizeof(T)} * dispatch.cycles_per_kibibyte >> 10;
 }
 
 template <class T>

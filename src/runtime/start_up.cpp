@@ -37,6 +37,7 @@ void set_up() {
     dispatch.spectra = *set.spectra;
     dispatch.tuning = find_tuning(dispatch.cpu.microarchitecture, set, dispatch.caches);
     dispatch.blocks_from_setting = apply_blocks_setting(dispatch.tuning);
+    dispatch.cycles_per_kibibyte = int(dispatch.tuning.rates.stream * 1024 / cache_line);
     if (switch_setting("HPCBLAS_SMALLEST_BLOCKS")) {
         dispatch.crossovers = Crossovers::smallest();
         dispatch.tuning.costs.thread_cycles /= 50;
