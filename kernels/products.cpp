@@ -20,9 +20,9 @@ constinit const PerPrecision<ProductKernels> product_kernels =
             });
         });
         constexpr int cols = dot_tile_cols<T>;
-        table.dot_rows = dot_tile_rows;
+        table.dot_rows = dot_tile_rows<T>;
         table.dot_cols = cols;
-        unroll<dot_tile_rows * cols>([&]<int I>(std::integral_constant<int, I>) {
+        unroll<dot_tile_rows<T> * cols>([&]<int I>(std::integral_constant<int, I>) {
             table.dot[I / cols][I % cols] = dot_tile<T, I / cols + 1, I % cols + 1>;
         });
         table.merge = merge<T>;

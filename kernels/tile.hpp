@@ -137,7 +137,10 @@ HPC_KERNEL void packed_tile(const TileArgs<T>& args, const T* a, const T* b, T* 
     }
 }
 
-inline constexpr int dot_tile_rows = vector_registers >= 32 ? 4 : 2;
+template <class T>
+inline constexpr int dot_tile_rows = vector_registers >= 32      ? 4
+                                     : has_fma && !is_complex<T> ? 3
+                                                                 : 2;
 
 template <class T>
 inline constexpr int dot_tile_cols = vector_registers >= 32 ? 6 / parts<T> : 4 / parts<T>;
@@ -161,7 +164,7 @@ HPC_KERNEL void dot_tile(const TileArgs<T>& args, const T* a, const T* b, T* c, 
             also(p);
         });
     };
-    if (Rows < dot_tile_rows || ahead == nullptr) {
+    if (Rows < dot_tile_rows<T> || ahead == nullptr) {
         run([](Index) {});
     } else {
         run([&, next = static_cast<const T*>(ahead)](Index p) {

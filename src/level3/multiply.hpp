@@ -44,8 +44,8 @@ HPC_INLINE bool is_small(const Product<T>& p) {
            p.b.form == Form::general && p.band.is_whole() && p.sums == nullptr && !(p.alpha == T(0));
 }
 
-// Whether the product is in L1, and either tiles that read A in place are sure to be its route, or they would take little
-// longer than planning does.
+// Whether the product is in L1, and either tiles that read A in place are sure to be its route, or they would take
+// little longer than planning does.
 template <class T>
 bool needs_no_plan(const Product<T>& p) {
     constexpr Index brief_cycles = 400, cycles_per_step = 4;

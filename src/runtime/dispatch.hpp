@@ -29,7 +29,7 @@ struct Dispatch {
     std::atomic<int> strassen_levels;
     int vector_bytes;
     int cycles_per_kibibyte;  // Rates::stream as an integer, which tiny calls multiply by sooner
-    std::uint64_t identity;  // marks the packed operands of this process
+    std::uint64_t identity;   // marks the packed operands of this process
     bool blocks_from_setting;
     ThreadSetting threads;
     Cpu cpu;

@@ -27,14 +27,14 @@ struct DotsRoute {
         Plan plan = usual_plan(Route::dots, s);
         plan.pack_a = !s.a.has_contiguous_rows;
         plan.pack_b = !s.b.has_contiguous_rows;
-        plan.mr = s.dot_rows;
-        plan.nr = s.dot_cols;
+        plan.mr = s.m <= short_side ? even_step(s.m, s.dot_rows) : s.dot_rows;
+        plan.nr = s.n <= short_side ? even_step(s.n, s.dot_cols) : s.dot_cols;
         const auto packed_rows = int(max(plan.pack_a ? s.m : 0, plan.pack_b ? s.n : 0));
         const Index row_bytes = packed_rows > 0 ? int(stack_bytes / 2) / packed_rows
                                                 : max(page_bytes, int(dispatch.caches.level2 / 4) / int(min(s.m, s.n)));
         plan.kc = even_step(s.k, s.elements_in(row_bytes) & -16, 16);
-        // A tile of two rows has no loads to spare, and the hardware follows long rows unless they come from memory.
-        if (plan.mr <= 2 && s.bytes_of(plan.kc) >= page_bytes)
+        // A small tile has no loads to spare, and the hardware follows long rows unless they come from memory.
+        if (s.dot_rows < 4 && s.bytes_of(plan.kc) >= page_bytes)
             plan.prefetch = s.footprint / 2 > dispatch.tuning.costs.near_bytes;
         return plan;
     }
