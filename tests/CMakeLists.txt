@@ -34,6 +34,7 @@ target_link_libraries(test_support PUBLIC hpcblas_options GTest::gtest Threads::
 target_include_directories(test_support PUBLIC ${generated}/include)
 target_compile_options(test_support PUBLIC -O1 -ffp-contract=off)
 compile_together(test_support)
+set_source_files_properties(support/system_${test_system}.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The tests spend most of their time in these.
 set_source_files_properties(support/matrix.cpp support/operands.cpp PROPERTIES COMPILE_OPTIONS -O3)
 

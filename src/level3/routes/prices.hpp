@@ -26,7 +26,9 @@ inline Plan usual_plan(Route route, const Shape& s) {
 // How many blocks of `size` cover `total`. Many CPUs divide 32 bits much faster than 64.
 inline float count_of(Index total, Index size) {
     if (total <= size) return 1;
-    return total < 1 << 30 ? float(std::uint32_t(total + size - 1) / std::uint32_t(size)) : float(total) / float(size);
+    if (total >= 1 << 30) return float(total) / float(size);
+    const std::uint32_t count = std::uint32_t(total + size - 1) / std::uint32_t(size);
+    return float(count);
 }
 
 // Where data is found when it is read, as what a line costs from there.

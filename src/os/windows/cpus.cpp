@@ -14,8 +14,8 @@ CpuSet process_affinity() {
         cpus.words[current_cpu() / 64] = own;
         return cpus;
     }
-    for (WORD group = 0; group < min(GetActiveProcessorGroupCount(), max_cpus / 64); ++group)
-        for (DWORD i = GetActiveProcessorCount(group); i-- > 0;) cpus.add(64 * group + i);
+    for (int group = 0; group < min(GetActiveProcessorGroupCount(), max_cpus / 64); ++group)
+        for (DWORD i = GetActiveProcessorCount(WORD(group)); i-- > 0;) cpus.add(64 * group + i);
     return cpus;
 }
 
