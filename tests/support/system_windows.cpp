@@ -36,12 +36,16 @@ void describe_machine(const char* description) {
 }
 
 // Each argument has one place, whatever its type. A variadic call puts a double in both of that place's registers, so
-// every argument is passed as one.
+// every argument is passed as one, but for the first, which is never real.
 template <class Result>
 Result call_with(void* function, std::span<const Word> arguments) {
     std::array<double, most_words> words{};
     for (std::size_t i = 0; i < arguments.size(); ++i) words.at(i) = std::bit_cast<double>(arguments[i].bits);
-    return std::apply([&](auto... word) { return reinterpret_cast<Result (*)(...)>(function)(word...); }, words);
+    return std::apply(
+        [&](double /*first*/, auto... word) {
+            return reinterpret_cast<Result (*)(std::uint64_t, ...)>(function)(arguments[0].bits, word...);
+        },
+        words);
 }
 
 template std::int64_t call_with(void*, std::span<const Word>);
