@@ -42,7 +42,7 @@ CpuSet process_cpus() {
     CpuSet cpus = os::process_affinity();
     if (cpus.count() == 0) cpus = at_start;
     static constinit CpuSet places;
-    static constinit std::atomic<int> stage = 0;  // of reading them: not begun, begun, done
+    static constinit std::atomic<int> stage = 0;  // of the first reading: 0 before, 1 during, 2 after
     if (int unread = 0; stage.compare_exchange_strong(unread, 1)) {
         add_openmp_places(places);
         stage = 2;

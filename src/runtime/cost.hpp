@@ -17,7 +17,7 @@ Index cycles_to_multiply(Index m, Index n, Index k) {
     return bytes >> (__builtin_ctz(dispatch.vector_bytes) + 1);  // two multiply-adds in a cycle
 }
 
-// Shorter stretches of memory end before the hardware has got up to speed on them.
+// A shorter run of memory ends before the hardware prefetcher reaches full speed.
 template <class T>
 inline constexpr Index streaming_elements = (16 << 10) / sizeof(T);
 

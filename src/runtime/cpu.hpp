@@ -30,7 +30,7 @@ struct FloatState {
     bool operator==(const FloatState&) const = default;
 };
 
-// For a fast attempt that may be discarded: its traps do not fire, and its flags are not the caller's to see.
+// Masks floating-point traps and restores the flags afterwards, for a fast attempt that may be discarded.
 class QuietAttempt {
 public:
     QuietAttempt() {

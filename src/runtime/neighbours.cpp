@@ -64,7 +64,7 @@ std::pair<Getter*, int> getter_of(const os::LoadedObject& library) {
             default_count({"OMP_NUM_THREADS"}, cpus())};
 }
 
-// Two threads may look at once, and then find the same.
+// Two threads may scan at once. That is harmless, since both store the same results.
 [[gnu::noinline]] void look_again() {
     const os::KeepErrno unchanged;
     Getter* loaded[std::size(neighbours)] = {};

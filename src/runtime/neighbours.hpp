@@ -4,13 +4,13 @@
 
 namespace hpc {
 
-// Their idle workers spin for this power of two of cycles, if hpcblas has a say.
+// The OPENBLAS_THREAD_TIMEOUT that hpcblas sets: OpenBLAS's idle workers spin for 2 to this power cycles.
 inline constexpr int openblas_spin_exponent = 20;
 
 // max_threads if none has been lowered.
 int limit_of_neighbours();
 
-// A count that is given to hpcblas itself holds until theirs change again.
+// A thread count that is set on hpcblas itself overrides theirs until one of theirs changes.
 void overrule_neighbours();
 void follow_neighbours();
 

@@ -158,7 +158,7 @@ void Job::recruit(Index pieces) {
 bool Claims::next_shared(Index& piece) {
     const int member = seat_ != nullptr ? seat_->member : 0;
     if (seat_ != nullptr) {
-        // Its first piece is taken without a look at any other cache line. With one each, the caller takes over.
+        // A worker's first piece needs no shared cache line. With one piece each, only the caller steals.
         if (taken_++ == 0 && claim(seat_->run, true, piece)) return true;
         if (seat_->has_one_piece || give_way(*seat_, job_->budget.room)) return false;
     } else if (job_->invited.load(memory_order_relaxed) > 0) {
@@ -180,7 +180,7 @@ void Team::run(Index pieces, const void* context, Function function) const {
     Job job{.function = function, .context = context, .budget = *budget_, .widest = widest, .seats = {}};
     if (HostThreads* callback = host_threads.load(memory_order_relaxed)) {
         job.own_run = run_from({0, pieces});
-        job.invited = 0;  // nobody is to be
+        job.invited = 0;  // so that no more workers are invited
         return run_on_host_threads(*callback, job);
     }
     job.recruit(pieces);

@@ -11,8 +11,8 @@ namespace hpc {
 struct Job;
 struct Seat;
 
-// One thread's way to claim pieces. It starts on a run of its own, the same in every call of the same shape, so it
-// tends to find its data in its cache. Then it takes from the far end of the others' runs, its neighbours' first.
+// Work stealing. A thread starts on its own range of pieces, the same in every call of the same shape, so it
+// tends to find its data in its cache. Then it steals from the far end of the others' ranges, neighbours first.
 // Neighbours share a cache group, as far as that can be arranged.
 class Claims {
 public:
@@ -91,7 +91,7 @@ public:
         constexpr Index least_cycles_in_wakes = 200;
         const Index per_thread = cycles / size_ / (least_cycles_in_wakes * dispatch.tuning.costs.thread_cycles);
         if (size_ == 1) return 1;
-        // Threads that will come back from a side task must find something left to take.
+        // Threads that return from a side task need small pieces, so that some are left to steal.
         const Index least_per_thread = budget_->available() < size_ && worth_threads(cycles / size_ / 3) ? 3 : 1;
         return size_ * clamp(min(per_thread, most / size_), least_per_thread, most_per_thread);
     }

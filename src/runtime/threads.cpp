@@ -22,11 +22,11 @@ ThreadLimit limit_of_process() {
     return {int(min(machine.cores, max_threads)), "one for each physical core in the affinity mask"};
 }
 
-// In units of what the first further thread costs.
+// The work, in units of the overhead of a second thread.
 double work_of(Index cycles) { return double(cycles) / dispatch.tuning.costs.thread_cycles; }
 
-// Each thread needs twice that cost of work. With many, what counts is that the caller looks at each one's seat, for a
-// sixteenth of that cost, and then the square root balances the two.
+// Each thread needs two such units of work. With many threads, the caller's polling of each one dominates, at a
+// sixteenth of a unit each, and the square root minimizes work / threads + polling.
 Index paying_threads(Index cycles) { return Index(std::fmin(work_of(cycles) / 2, std::sqrt(16 * work_of(cycles)))); }
 
 }  // namespace

@@ -32,7 +32,7 @@ constexpr Costs zen4_costs{.thread_cycles = 1000,
                            .interleaved_bytes = 0,
                            .half_vectors = 1,
                            .strassen_order = 2000};
-// With 8 ways in L1 and L2, unpacked operands collide sooner than on Zen 5.
+// With 8 ways in L1 and L2, unpacked operands have conflict misses sooner than on Zen 5.
 constexpr Costs zen3_costs{.thread_cycles = 1500,
                            .pack_b_rows = 256,
                            .streams = 32,
@@ -44,7 +44,7 @@ constexpr Costs zen3_costs{.thread_cycles = 1500,
                            .interleaved_bytes = 0,
                            .half_vectors = 0,
                            .strassen_order = 2000};
-// A mesh or a ring makes signals between cores slower, and fewer ways in L1 make unpacked operands collide sooner.
+// A mesh or a ring makes signals between cores slower, and fewer ways in L1 bring conflict misses sooner.
 constexpr Costs cautious_costs{.thread_cycles = 2500,
                                .pack_b_rows = 256,
                                .streams = 32,

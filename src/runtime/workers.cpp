@@ -39,7 +39,7 @@ bool sleep_while(std::atomic<State>& state, State value, int seconds) {
 
 bool change(std::atomic<State>& state, State from, State to) { return state.compare_exchange_strong(from, to); }
 
-// Returns whether the state moved on in time. After the first moments it yields, in case that it holds the very core
+// Spins, and returns whether the state changed in time. After a moment it yields, in case it occupies the core
 // that the other thread needs.
 bool spin_while(const std::atomic<State>& state, State value, Index nanoseconds) {
     constexpr Index selfish_nanoseconds = 30'000;

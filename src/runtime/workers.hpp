@@ -1,4 +1,4 @@
-// The worker threads, and who holds each. A caller leases seats, writes a task in each, and invites the worker.
+// The worker threads. A seat is a worker's mailbox: a caller leases it, writes a task in it, and invites the worker.
 #pragma once
 
 #include <atomic>
@@ -13,7 +13,7 @@ namespace hpc {
 class Claims;
 struct Job;
 
-// Between calls, all idle workers together spin for this long and then sleep. During a call each does.
+// The time spent spinning before sleep: by all idle workers together between calls, and by each during a call.
 inline constexpr Index spin_nanoseconds = 800'000;
 
 // A caller invites this many, and so does each worker that arrives, until all are invited. That wakes them as fast as a
