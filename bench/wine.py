@@ -49,7 +49,7 @@ def wine(report: Report) -> None:
                     env = os.environ | {
                         "PYTHONPATH": path,
                         "OPENBLAS_NUM_THREADS": str(threads),
-                        "WINEDLLOVERRIDES": "ucrtbase=n,b",
+                        "WINEDLLOVERRIDES": "ucrtbase=n,b;wbemprox=d",
                     }
                     command = [*python, "-c", first + SCRIPT, *CALLS.values()]
                     done = subprocess.run(command, env=env, input="", capture_output=True, text=True, check=True)

@@ -17,7 +17,9 @@ def python(tmp_path_factory):
     """A new environment over the Python that has NumPy, with the wheel installed by Windows's own pip."""
     folder = tmp_path_factory.mktemp("environment") / "with space"
     (wheel,) = (BUILD / "windows").glob("*-py3-none-win_amd64.whl")
-    wine(WINDOWS_PYTHON, "-m", "venv", "--system-site-packages", "--without-pip", folder)
+    # Wine 8 has only a stub for CopyFile2.
+    create = "import _winapi, venv; del _winapi.CopyFile2; venv.main()"
+    wine(WINDOWS_PYTHON, "-c", create, "--system-site-packages", "--without-pip", folder)
     program = folder / "Scripts/python.exe"
     wine(program, "-m", "pip", "install", "-q", "--no-index", "--no-deps", wheel)
     return program

@@ -5,8 +5,12 @@ import re
 from harness import ENVIRONMENTS, run
 
 WINDOWS_PYTHON = ENVIRONMENTS / "python-windows/python.exe"
-# Wine's own C runtime lacks functions that NumPy needs, so conda-forge's is used.
-WINE = {"WINEPREFIX": ENVIRONMENTS / "wine", "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "ucrtbase=n,b"}
+# Wine's own C runtime lacks functions that NumPy needs, so conda-forge's is used. Its WMI crashes Python's platform module.
+WINE = {
+    "WINEPREFIX": ENVIRONMENTS / "wine",
+    "WINEDEBUG": "-all",
+    "WINEDLLOVERRIDES": "ucrtbase=n,b;wbemprox,winedbg.exe=d",
+}
 
 
 def wine(*command, env=None, **options):
