@@ -47,6 +47,7 @@ int configured_cpus() { return int(GetActiveProcessorCount(ALL_PROCESSOR_GROUPS)
 
 // Containers are job objects, whose cap counts ten-thousandths of the whole machine.
 int cpu_quota() {
+    const KeepLastError unchanged;
     JOBOBJECT_CPU_RATE_CONTROL_INFORMATION rate{};
     constexpr DWORD capped = JOB_OBJECT_CPU_RATE_CONTROL_ENABLE | JOB_OBJECT_CPU_RATE_CONTROL_HARD_CAP;
     const bool is_known =

@@ -5,6 +5,8 @@
 
 #include <cstdlib>
 
+#include "src/os/windows/last_error.hpp"
+
 namespace hpc::os {
 
 class Layout {
@@ -12,6 +14,7 @@ public:
     using Record = SYSTEM_LOGICAL_PROCESSOR_INFORMATION_EX;
 
     Layout() {
+        const KeepLastError unchanged;
         GetLogicalProcessorInformationEx(RelationAll, nullptr, &bytes_);
         records_ = static_cast<char*>(std::malloc(bytes_));
         if (records_ == nullptr ||

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <span>
 
+#include "src/os/windows/last_error.hpp"
 #include "src/os/windows/pe.hpp"
 
 namespace hpc::os {
@@ -89,6 +90,7 @@ void overwrite(void*& entry, void* address) {
 const bool programs_displace_nothing = true;
 
 LoadedObject object_at(const void* address) {
+    const KeepLastError unchanged;
     HMODULE handle = nullptr;
     constexpr DWORD flags = GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
     return address != nullptr && GetModuleHandleExW(flags, static_cast<LPCWSTR>(address), &handle) != FALSE
@@ -103,10 +105,12 @@ void* LoadedObject::defined(const char* name) const {
 }
 
 void* LoadedObject::found_from(const char* name) const {
+    const KeepLastError unchanged;
     return begin != 0 ? reinterpret_cast<void*>(GetProcAddress(std::bit_cast<HMODULE>(begin), name)) : nullptr;
 }
 
 void for_each_object(bool (*visit)(const LoadedObject& object, void* context), void* context) {
+    const KeepLastError unchanged;
     DWORD room = 0;
     K32EnumProcessModules(GetCurrentProcess(), nullptr, 0, &room);
     auto* const modules = static_cast<HMODULE*>(std::malloc(room));

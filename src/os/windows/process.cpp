@@ -2,6 +2,7 @@
 #include <windows.h>
 
 #include "src/os/os.hpp"
+#include "src/os/windows/last_error.hpp"
 
 namespace hpc::os {
 
@@ -19,12 +20,17 @@ std::uint64_t process_id() { return GetCurrentProcessId(); }
 // Not getenv: each C runtime in the process has its own copy of the environment, and the host's may be another than
 // ours.
 Variable::Variable(const char* name) {
+    const KeepLastError unchanged;
     const DWORD length = GetEnvironmentVariableA(name, copy_, sizeof copy_);
     if (length > 0) value = length < sizeof copy_ ? copy_ : "(too long)";
 }
 
 // Large pages need a privilege that programs seldom have.
-void* map(Index bytes) { return VirtualAlloc(nullptr, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE); }
+void* map(Index bytes) {
+    const KeepLastError unchanged;
+    return VirtualAlloc(nullptr, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+}
+
 void unmap(void* memory, Index /*bytes*/) { VirtualFree(memory, 0, MEM_RELEASE); }
 
 void* map_shared(const char* variable, Index bytes) {

@@ -3,6 +3,7 @@
 #include <windows.h>
 
 #include "src/os/os.hpp"
+#include "src/os/windows/last_error.hpp"
 
 namespace hpc::os {
 namespace {
@@ -28,6 +29,7 @@ GROUP_AFFINITY group_for(const CpuSet& cpus, int rank) {
 }  // namespace
 
 bool start_thread(Worker& worker, const CpuSet& cpus, int rank) {
+    const KeepLastError unchanged;
     constexpr SIZE_T stack_bytes = 2 << 20;
     HANDLE thread = CreateThread(nullptr, stack_bytes, run_worker, &worker, STACK_SIZE_PARAM_IS_A_RESERVATION, nullptr);
     if (thread == nullptr) return false;
@@ -56,12 +58,9 @@ Index make_key() {
 
 void free_key(Index key) { TlsFree(DWORD(key)); }
 
-// TlsGetValue clears the caller's last error.
 Index thread_value(Index key) {
-    const DWORD error = GetLastError();
-    const auto value = std::bit_cast<Index>(TlsGetValue(DWORD(key)));
-    SetLastError(error);
-    return value;
+    const KeepLastError unchanged;
+    return std::bit_cast<Index>(TlsGetValue(DWORD(key)));
 }
 
 void set_thread_value(Index key, Index value) { TlsSetValue(DWORD(key), std::bit_cast<void*>(value)); }
