@@ -22,7 +22,7 @@ HPC_INLINE void copy_to_panels(Index rows, Index depth, View<const T> source, T*
 }
 
 // Whether `depth` cache lines that lie `step` bytes apart overflow the sets of L1 that they map to. A tile that reads
-// an operand in place needs one line for each step of k.
+// an operand in place needs one line for each step of k. Callers add one if other data shares those sets.
 inline bool has_conflict_misses(Index step, Index depth) {
     const Index rounded = (step + cache_line / 2) & -cache_line;
     const Index period = min(rounded & -rounded, page_bytes);

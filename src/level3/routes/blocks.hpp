@@ -22,7 +22,7 @@ struct BlocksRoute {
         const bool is_across_rows = s.b.is_general() && s.b.depth_step > cache_line;
         const Index depth_across_rows = clamp(dispatch.caches.level1 / cache_line / 5, 1, plan.kc);
         const Costs& costs = dispatch.tuning.costs;
-        const bool conflicts = is_across_rows && has_conflict_misses(s.b.depth_step, min(s.k, depth_across_rows));
+        const bool conflicts = is_across_rows && has_conflict_misses(s.b.depth_step, min(s.k, depth_across_rows) + 1);
         const bool repays_packing =
             conflicts ? s.m > 7 * plan.mr : s.m > (is_across_rows ? min(costs.pack_b_rows, 256) : costs.pack_b_rows);
         plan.pack_a = s.a.form != Form::prepacked;
