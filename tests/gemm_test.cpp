@@ -118,7 +118,9 @@ TYPED_TEST(Gemm, EveryDotTile) {
     const Spies<TypeParam> spies;
     for (Index m = 1; m <= 2 * this->kernels.dot_rows + 1; ++m)
         for (Index n = 1; n <= 2 * this->kernels.dot_cols + 1; ++n)
-            this->check(m, n, 400 + m + n, m % 2 == 0 ? 'T' : 'C', 'N');
+            for (const Index more :
+                 {0, 24})  // a short side is split evenly, so only a long one ends in a single column
+                this->check(m, n + more, 400 + m + n, m % 2 == 0 ? 'T' : 'C', 'N');
     spies.expect_all_ran(spies.dot);
 }
 

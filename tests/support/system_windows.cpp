@@ -1,5 +1,6 @@
 #include <windows.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdio>
@@ -22,8 +23,12 @@ void* find_routine(void* /*library*/, const char* name) {
 
 char* map_guarded(std::size_t bytes, std::size_t guard) {
     auto* const area = static_cast<char*>(VirtualAlloc(nullptr, bytes, MEM_RESERVE, PAGE_NOACCESS));
-    if (area == nullptr || VirtualAlloc(area + guard, bytes - 2 * guard, MEM_COMMIT, PAGE_READWRITE) == nullptr)
-        throw std::runtime_error("cannot map a guarded array");
+    // Wine would refuse to commit more than the machine has in one step.
+    constexpr std::size_t step = 1 << 30;
+    for (std::size_t at = guard; at < bytes - guard; at += step)
+        if (area == nullptr ||
+            VirtualAlloc(area + at, std::min(step, bytes - guard - at), MEM_COMMIT, PAGE_READWRITE) == nullptr)
+            throw std::runtime_error("cannot map a guarded array");
     return area;
 }
 

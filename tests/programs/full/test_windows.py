@@ -78,7 +78,7 @@ def test_the_manuals_c_and_fortran_programs(unpacked, prefix, tmp_path):
         (tools / name).chmod(0o755)
     follow("windows.md", "Linking", tmp_path, unpacked, {"PATH": f"{tools}:/usr/bin:/bin"})
     runtime = run("x86_64-w64-mingw32-gfortran-posix", "-print-file-name=libgfortran-5.dll").stdout.rpartition("/")[0]
-    env = {"WINEPATH": f"{runtime};/usr/x86_64-w64-mingw32/lib"}
+    env = {"WINEPATH": f"{unpacked}/bin;{runtime};/usr/x86_64-w64-mingw32/lib"}
     for program, printed, routine in (
         ("multiply", "19 22 43 50", "dgemm"),
         ("spectrum", "1 3", "dsyev"),
