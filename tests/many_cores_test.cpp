@@ -132,12 +132,12 @@ TEST(ManyCores, CallersShareTheWorkersAndKeepWithinTheLimit) {
                 const hpc::Team team(Index{1} << 40, threads() / 3);
                 for (++assembled; assembled < callers;) std::this_thread::yield();
                 std::atomic<bool> was_helped = false;
-                team.for_each(40 * Index{threads()}, [&, own = std::this_thread::get_id()](Index) {
+                team.for_each(8 * Index{threads()}, [&, own = std::this_thread::get_id()](Index) {
                     const int now = ++running;
                     for (int seen = most; seen < now && !most.compare_exchange_weak(seen, now);) {
                     }
                     if (std::this_thread::get_id() != own) was_helped = true;
-                    std::this_thread::sleep_for(std::chrono::microseconds(200));
+                    std::this_thread::sleep_for(std::chrono::milliseconds(1));  // Windows has no shorter sleep
                     --running;
                 });
                 helped += was_helped ? 1 : 0;
