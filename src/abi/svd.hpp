@@ -199,6 +199,7 @@ void bdsdc(const Call& call, Uplo uplo, Letter compq, Index n, T* d, T* e, T* u,
                   info, 1, 1);
         return;
     }
+    if (n == 1) std::swap(u, vt);  // there dbdsdc puts the value's sign in U
     const bool solved = lapack::is_finite_or_spoiled(n, d, e) &&
                         lapack::solve<T>({n, d, e, 0, uplo == Uplo::lower}, {matrix_of(u, order, order, ldu)},
                                          {matrix_of(vt, order, order, ldvt).transposed()});

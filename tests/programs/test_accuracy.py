@@ -123,6 +123,15 @@ def test_small_vectors_have_the_signs_of_netlib(precision, spread):
     assert np.mean(agreed, axis=0).min() >= 0.9
 
 
+@in_all_precisions
+@pytest.mark.parametrize("driver", ["gesvd", "gesdd"])
+def test_a_single_row_or_column_has_the_signs_of_netlib(driver, precision):
+    for length in (1, 2, 40):
+        column = np.arange(2, 2 + length, dtype=drivers.TYPES[precision])[:, None]
+        for a in (column, -column, column.T, -column.T):
+            assert np.allclose(OURS.svd(driver, own(a))[0], NETLIB.svd(driver, own(a))[0], atol=1e-5)
+
+
 @pytest.mark.parametrize("driver", ["gels", "gelsd"])
 @pytest.mark.parametrize("offset", [0, 100])
 def test_a_fit_to_millions_of_rows(driver, offset):

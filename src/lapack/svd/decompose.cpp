@@ -54,7 +54,9 @@ bool decompose_directly(const Svd<T>& svd, Origin origin, Real<T> noise, const E
                                     .lower = origin == Origin::transposed,
                                     .resolves_every_gap = svd.driver == Svd<T>::gesvd,
                                     .is_graded = pivots.count > 0};
-        return solve<T>(b, b.lower ? v : u, b.lower ? u : v);
+        // A negative value's sign goes to V, but at order 1 dbdsdc puts it in U.
+        const bool swaps = b.lower != (n == 1 && svd.driver == Svd<T>::gesdd);
+        return solve<T>(b, swaps ? v : u, swaps ? u : v);
     };
     if (overwrites && !copies) {
         if (!svd.u.empty() && !replaces_a(svd, svd.u)) form.generate_q(svd.u);
