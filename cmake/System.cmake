@@ -52,14 +52,21 @@ else()
   set(strict_linking LINKER:--as-needed,--gc-sections,-z,defs,-z,nodelete,-z,now,-z,noexecstack)
 endif()
 
-# Has the linker export just the names in the generator's list.
+# LLVM's C++ library, as on macOS and FreeBSD, keeps std::sort out of its headers.
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(_LIBCPP_VERSION version HPCBLAS_USES_LIBCXX)
+if(HPCBLAS_USES_LIBCXX)
+  list(APPEND system_libraries c++)
+endif()
+
+# Has the linker export just the names in the generator's list. In Mach-O, their visibility suffices.
 function(export_listed_names library list)
-  if(WIN32)
+  if(format STREQUAL pe)
     target_sources(${library} PRIVATE ${list}.def)
-    return()
+  elseif(format STREQUAL elf)
+    set_target_properties(${library} PROPERTIES LINK_DEPENDS ${list}.map)
+    target_link_options(${library} PRIVATE LINKER:--version-script,${list}.map)
   endif()
-  set_target_properties(${library} PROPERTIES LINK_DEPENDS ${list}.map)
-  target_link_options(${library} PRIVATE LINKER:$<IF:$<BOOL:${APPLE}>,-exported_symbols_list,--version-script>,${list}.map)
 endfunction()
 
 # hwloc is opened at run time, so even a cross build needs only the headers, and this machine's will do. Windows describes its

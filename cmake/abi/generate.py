@@ -109,9 +109,7 @@ def write_exports(path: Path, names: list[str], object_format: str) -> None:
     if object_format == "pe":
         lines = [name + " DATA" * (name in VARIABLES) for name in [*names, "hpcblas_serve_imports"]]
         write(path.with_suffix(".def"), "\n".join(["EXPORTS", *lines, ""]))
-    elif object_format == "macho":
-        write(path.with_suffix(".map"), "".join(f"_{name}\n" for name in names))
-    else:
+    elif object_format == "elf":
         # The version has no name, so that programs linked against any other BLAS bind to these symbols.
         listing = "".join(f"{name};\n" for name in names)
         write(path.with_suffix(".map"), f"{{\nglobal:\n{listing}local: *;\n}};\n")
