@@ -8,10 +8,16 @@
 namespace test {
 namespace {
 
+// An emulator runs only every so many trials. An odd step still meets each precision.
+unsigned seed_step() {
+    const char* const step = std::getenv("SEED_STEP");
+    return step != nullptr ? std::stoi(step) : 1;
+}
+
 class Routine : public testing::TestWithParam<Model> {
 protected:
     static void run_trials(unsigned count, const Conditions& conditions) {
-        for (unsigned seed = 0; seed < count && !HasFailure(); ++seed) {
+        for (unsigned seed = 0; seed < count && !HasFailure(); seed += seed_step()) {
             Trial trial("sdcz"[seed % 4], seed, conditions);
             GetParam().run(trial);
         }
@@ -34,7 +40,7 @@ TEST_P(Routine, MatchesItsModelOnAShrunkenMachine) {
 }
 
 TEST_P(Routine, GivesTheSameBitsAtAnyAlignment) {
-    for (unsigned seed = 0; seed < (level() == 4 ? 40U : 120U); ++seed) {
+    for (unsigned seed = 0; seed < (level() == 4 ? 40U : 120U); seed += seed_step()) {
         std::string first;
         for (unsigned placement = 0; placement < 4; ++placement) {
             const Index largest = level() == 1 ? 700 : level() == 2 ? 170 : 40;
