@@ -116,11 +116,11 @@ TYPED_TEST(Gemm, EveryTileEdge) {
 TYPED_TEST(Gemm, EveryDotTile) {
     Retuned::prefer(Route::dots);
     const Spies<TypeParam> spies;
-    for (Index m = 1; m <= 2 * this->kernels.dot_rows + 1; ++m)
-        for (Index n = 1; n <= 2 * this->kernels.dot_cols + 1; ++n)
-            for (const Index more :
-                 {0, 24})  // a short side is split evenly, so only a long one ends in a single column
-                this->check(m, n + more, 400 + m + n, m % 2 == 0 ? 'T' : 'C', 'N');
+    // A short side is split evenly, so only a long one ends in a single row or column.
+    for (const auto& [more_rows, more_cols] : {std::pair{0, 0}, {24, 0}, {0, 24}})
+        for (Index m = 1; m <= 2 * this->kernels.dot_rows + 1; ++m)
+            for (Index n = 1; n <= 2 * this->kernels.dot_cols + 1; ++n)
+                this->check(m + more_rows, n + more_cols, 400 + m + n, m % 2 == 0 ? 'T' : 'C', 'N');
     spies.expect_all_ran(spies.dot);
 }
 
@@ -129,6 +129,7 @@ TYPED_TEST(Gemm, EveryPackedTile) {
     for (int vectors = 2; vectors <= this->kernels.vectors; ++vectors) {
         const Retuned tuning(1);
         Retuned::shrink_the_machine();
+        hpc::dispatch.caches.level1 = 1024;  // the route applies only beyond it
         Retuned::prefer(Route::blocks);
         this->use_tile(vectors);
         const int mr = this->blocks.mr;
