@@ -162,6 +162,9 @@ int main() {
     Tuning& row = hpc::dispatch.tuning;
     const char* letter = "sdcz";
     Tuning(row).blocks.each([&]<class T>(T, hpc::Blocks&) { search_blocks<T>(*letter++); });
+    // The rates come before thread_cycles, which is compared with prices.
+    row.rates = measure_rates();
+    hpc::dispatch.cycles_per_kibibyte = int(row.rates.stream * 1024 / hpc::cache_line);
     for (const Cost& cost : costs) {
         Trials trials(cost.cases, cost.threads);
         for (const int value : cost.candidates) {
@@ -171,7 +174,6 @@ int main() {
         }
     }
     row.costs.strassen_order = strassen_order();
-    row.rates = measure_rates();
 
     std::printf("    // %s\n    {\"%s\", \"%s\", measured,\n     {", hpc::dispatch.cpu.name, row.microarchitecture,
                 row.kernel_set);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <random>
 
+#include "src/level2/level2.hpp"
 #include "src/level3/multiply.hpp"
 #include "src/os/os.hpp"
 #include "src/runtime/pool.hpp"
@@ -152,12 +153,14 @@ void time_routes(Sample& sample) {
 }
 
 float measure_stream_rate() {
-    const Index bytes = dispatch.caches.level2 / 4;
-    const double* const x = operand_memory<double>(0);
-    const double* const y = operand_memory<double>(1);
-    const double each =
-        least_nanoseconds(200, [&] { kernels<double>().vectors.dot(bytes / Index{sizeof *x}, x, y, false); });
-    return float(each / nanoseconds_per_cycle() * cache_line / double(2 * bytes));
+    const Budget alone(1);
+    // An odd order, since callers' columns are seldom aligned.
+    const Index order = Index(std::sqrt(double(dispatch.caches.level2 / 4) / sizeof(double))) | 1;
+    const auto a = column_major<const double>(operand_memory<double>(0), order, order, order);
+    const double each = least_nanoseconds(200, [&] {
+        level2::multiply<double>(1, a, false, {operand_memory<double>(1), 1}, 1, {operand_memory<double>(2), 1});
+    });
+    return float(each / nanoseconds_per_cycle() * cache_line / double(order * order * sizeof(double)));
 }
 
 }  // namespace hpc::tool

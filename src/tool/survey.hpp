@@ -31,7 +31,7 @@ std::vector<Sample> draw_samples(int count, unsigned seed);
 // On one thread. Each route keeps the least time that it has had.
 void time_routes(Sample& sample);
 
-// Cycles for each cache line of a dot product in L2.
+// Cycles for each cache line of a gemv in L2.
 float measure_stream_rate();
 
 // The rates that best predict the times, and above all which route is the fastest. The search starts from `rates`.
