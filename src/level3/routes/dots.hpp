@@ -30,7 +30,10 @@ struct DotsRoute {
         plan.mr = s.m <= short_side ? even_step(s.m, s.dot_rows) : s.dot_rows;
         plan.nr = s.n <= short_side ? even_step(s.n, s.dot_cols) : s.dot_cols;
         const auto packed_rows = int(max(plan.pack_a ? s.m : 0, plan.pack_b ? s.n : 0));
-        const Index row_bytes = packed_rows > 0 ? int(stack_bytes / 2) / packed_rows
+        // A lone packed operand may take the whole buffer, if that leaves room in L1 for the other to pass.
+        constexpr Index half = stack_bytes / 2;
+        const Index room = plan.pack_a && plan.pack_b ? half : clamp(dispatch.caches.level1 - half, half, stack_bytes);
+        const Index row_bytes = packed_rows > 0 ? int(room) / packed_rows
                                                 : max(page_bytes, int(dispatch.caches.level2 / 4) / int(min(s.m, s.n)));
         plan.kc = even_step(s.k, s.elements_in(row_bytes) & -16, 16);
         // A small tile has no loads to spare, and the hardware follows long rows unless they come from memory.
@@ -54,11 +57,12 @@ struct DotsRoute {
     }
 
     static float traffic(const Shape& s, const Plan& plan, const Prices& price) {
+        const float cycles_per_line = float(cache_line) / float(2 * s.bytes_of(s.lanes));  // of one multiply-add on it
         const auto operand = [&](const Storage& x, Index rows, Index others, Index tile) {
             if (!x.has_contiguous_rows) return price.read(price.operands, {float(rows), price.k, x.depth_step, 0});
             const Home again = price.home_of(s.bytes_of(((rows <= others ? rows : 0) + plan.mr + plan.nr) * plan.kc));
             return price.read(price.operands, {float(plan.kc), float(rows) * count_of(s.k, plan.kc), x.row_step,
-                                               float(min(others, plan.nr))}) +
+                                               float(min(others, plan.nr)) * cycles_per_line}) +
                    (count_of(others, tile) - 1) * price.read(again, {float(rows) * price.k, 1, 0, 2});
         };
         return operand(s.a, s.m, s.n, plan.nr) + operand(s.b, s.n, s.m, plan.mr) +
@@ -70,9 +74,10 @@ struct DotsRoute {
         const ProductKernels<T>& kernel = kernels<T>().products;
         constexpr Index room = stack_bytes / sizeof(T);
         alignas(cache_line) T buffer[room];
+        T* const buffer_of_b = buffer + (plan.pack_a ? room / 2 : 0);
         for (const Range depth : Steps(cell.depth, plan.kc)) {
             const View<const T> a = along_depth(p.a, cell.rows, depth, plan.pack_a ? buffer : nullptr);
-            const View<const T> b = along_depth(p.b, cell.cols, depth, plan.pack_b ? buffer + room / 2 : nullptr);
+            const View<const T> b = along_depth(p.b, cell.cols, depth, plan.pack_b ? buffer_of_b : nullptr);
             TileArgs<T> args = tile_args(p, a.row_step);
             args.k = depth.size();
             args.b_row_step = 1;
