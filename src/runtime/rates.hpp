@@ -49,7 +49,6 @@ inline constexpr NamedRate named_rates[] = {{"multiply_add", &Rates::multiply_ad
                                             {"start_memory", &Rates::start_memory},
                                             {"stray_l3", &Rates::stray_l3},
                                             {"stray_memory", &Rates::stray_memory},
-
                                             {"conflict", &Rates::conflict},
                                             {"page", &Rates::page},
                                             {"stream", &Rates::stream}};
