@@ -131,9 +131,10 @@ private:
     void advance(Range all, const Shift* shifts, Range limits, Step* left, Step* right) const {
         // The split depends on the active block alone, so eigenvalues have the same bits with vectors and without.
         const bool is_tiny = active_.size() <= 2 * steps_in_scalars;
+        // A few rows and columns beside a tiny block would not repay a call of the kernels.
+        const Range tiny = limits.size() <= 3 * steps_in_scalars ? limits : active_.within(limits);
         for (const Range some : Steps(all, is_tiny ? all.size() : steps_in_scalars)) {
-            const Range near =
-                is_tiny ? active_.within(limits) : Range{some.begin, min(some.end + shifts_each, active_.end)};
+            const Range near = is_tiny ? tiny : Range{some.begin, min(some.end + shifts_each, active_.end)};
             Step* const own_left = left + (some.begin - all.begin);
             Step* const own_right = p_.has_b() ? right + (some.begin - all.begin) : own_left;
             for (Index k = some.begin; k < some.end; ++k) {
