@@ -10,6 +10,12 @@
 #include "src/runtime/topology.hpp"
 #include "tests/host/host.hpp"
 
+extern "C" {
+void dgeev_(const char*, const char*, int*, double*, int*, double*, double*, double*, int*, double*, int*, double*,
+            int*, int*);
+void dgesdd_(const char*, int*, int*, double*, int*, double*, double*, int*, double*, int*, double*, int*, int*, int*);
+}
+
 namespace test {
 namespace {
 
@@ -26,6 +32,24 @@ HOST_TEST(Threads, SmallCallsStartNoThreadAndReserveNoMemory) {
     EXPECT_EQ(cblas_ddot(500, square.c.data(), 1, square.c.data(), 1), 500 * 48 * 48);
     EXPECT_EQ(field("Threads:"), "1");
     EXPECT_LE(mebibytes("VmSize:"), before + 1);
+}
+
+HOST_TEST(Threads, SmallEigenproblemsAndSvdsStartNoThread) {
+    for (int n = 2; n <= 24; ++n) {
+        int room = n * n * 16, info = -1;
+        std::vector<double> a(room), values(room), left(room), right(room), work(room);
+        std::vector<int> integers(room);
+        const auto fill = [&] { std::ranges::generate(a, [x = 0.0]() mutable { return ++x, std::sin(x * x); }); };
+        fill();
+        dgeev_("V", "V", &n, a.data(), &n, values.data(), &values[n], left.data(), &n, right.data(), &n, work.data(),
+               &room, &info);
+        ASSERT_EQ(info, 0);
+        fill();
+        dgesdd_("A", &n, &n, a.data(), &n, values.data(), left.data(), &n, right.data(), &n, work.data(), &room,
+                integers.data(), &info);
+        ASSERT_EQ(info, 0);
+        ASSERT_EQ(field("Threads:"), "1") << "at order " << n;
+    }
 }
 
 HOST_TEST(Threads, TheDefaultRespectsTheAffinityMask) {

@@ -21,8 +21,11 @@ inline bool is_worth_blocks(Index rows, Index cols, Index reflectors) {
 
 template <class T>
 void apply_one_by_one(const Orthogonal<T>& q, Range some, const Matrix<T>& c) {
-    const Index column_cycles = cycles_to_read<T>(3 * c.rows * some.size());
-    in_parallel({0, c.cols}, 1, column_cycles * c.cols, [&](Range cols) {
+    const Index cycles = cycles_to_read<T>(3 * c.rows * some.size()) * c.cols;
+    const OneThreadIfShort serial(cycles);
+    // Threads that share out a transposed C meet in every row, so each needs a long piece of it.
+    const Index unit = c.is_column_major() ? 1 : 16 * cache_line / Index{sizeof(T)};
+    in_parallel({0, c.cols}, unit, cycles, [&](Range cols) {
         for (Index done = 0; done < some.size(); ++done) {
             const Index j = q.is_adjoint != q.all.backward ? some.begin + done : some.end - 1 - done;
             const T tau = conj(q.tau[j], q.conjugate_tau != q.is_adjoint);

@@ -8,6 +8,7 @@ namespace hpc::lapack {
 namespace {
 
 constexpr Index block_rows = 16;
+constexpr Index cycles_per_entry = 60;  // of a substitution in a diagonal block
 template <class T>
 constexpr Index widest_panel = 64 / parts<T>;
 
@@ -108,7 +109,6 @@ private:
                     if constexpr (HasB) diagonal_[1][j][i] = i <= j ? b_(rows.begin + i, rows.begin + j) : T(0);
                 }
             }
-            constexpr Index cycles_per_entry = 60;
             in_parallel({0, wanted_count_}, 4, cycles_per_entry * x.cols * rows.size(), [&](Range some) {
                 for (const Wanted& each : std::span(wanted_ + some.begin, some.size())) {
                     if (each.first < rows.begin) break;
@@ -236,7 +236,8 @@ template <class T>
 void SchurForm<T>::find_vectors(Hand hand, const Choice& choice, const Matrix<T>& v, bool is_multiplied,
                                 T* room) const {
     if (a.empty()) return;
-    const OneThreadIfShort serial(cycles_to_multiply<T>(a.rows, a.rows, a.rows));
+    const Index n = a.rows;
+    const OneThreadIfShort serial(max(cycles_to_multiply<T>(n, n, n), cycles_per_entry * n * min(n, block_rows)));
     if (b.rows > 0) BackSubstitution<T, true>(*this, hand).run(choice, v, is_multiplied, room);
     else BackSubstitution<T, false>(*this, hand).run(choice, v, is_multiplied, room);
 }
