@@ -41,8 +41,8 @@ def test_julias_recipes(prefix, tmp_path):
     assert "Error" not in printed
 
 
-# With seed 1, as with any: this wants geev's vectors to be those that gebal and gebak give. On its matrix, balancing leaves
-# them with residuals of 1e7 rounding units, which our geev repairs.
+# With seed 1, as with any: this wants geev's vectors to be those that gebal and gebak give. On its matrix, balancing
+# leaves them with residuals of 1e7 rounding units, which our geev repairs.
 JULIA_ALLOWED = {"lapack": {"norm(diff(Avs ./ Bvs, dims = 1)) < 100 * eps(abs(float(one(elty))))"}}
 
 

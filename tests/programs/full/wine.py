@@ -5,7 +5,8 @@ import re
 from harness import ENVIRONMENTS, run
 
 WINDOWS_PYTHON = ENVIRONMENTS / "python-windows/python.exe"
-# Wine's own C runtime lacks functions that NumPy needs, so conda-forge's is used. Its WMI crashes Python's platform module.
+# Wine's own C runtime lacks functions that NumPy needs, so conda-forge's is used. Its WMI crashes Python's
+# platform module.
 WINE = {
     "WINEPREFIX": ENVIRONMENTS / "wine",
     "WINEDEBUG": "-all",
