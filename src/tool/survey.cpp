@@ -155,7 +155,7 @@ void time_routes(Sample& sample) {
 float measure_stream_rate() {
     const Budget alone(1);
     // An odd order, since callers' columns are seldom aligned.
-    const Index order = Index(std::sqrt(double(dispatch.caches.level2 / 4) / sizeof(double))) | 1;
+    const Index order = Index(std::sqrt(double(dispatch.caches.level2) / 4 / sizeof(double))) | 1;
     const auto a = column_major<const double>(operand_memory<double>(0), order, order, order);
     const double each = least_nanoseconds(200, [&] {
         level2::multiply<double>(1, a, false, {operand_memory<double>(1), 1}, 1, {operand_memory<double>(2), 1});
