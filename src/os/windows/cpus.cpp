@@ -7,6 +7,7 @@ namespace hpc::os {
 
 // A process that nobody has confined may use every processor group, although it starts in one.
 CpuSet process_affinity() {
+    const KeepLastError unchanged;
     CpuSet cpus;
     DWORD_PTR own = 0;
     DWORD_PTR system = 0;
@@ -43,7 +44,10 @@ unsigned current_cpu() {
     return (64U * number.Group + number.Number) % max_cpus;
 }
 
-int configured_cpus() { return int(GetActiveProcessorCount(ALL_PROCESSOR_GROUPS)); }
+int configured_cpus() {
+    const KeepLastError unchanged;
+    return int(GetActiveProcessorCount(ALL_PROCESSOR_GROUPS));
+}
 
 // Containers are job objects, whose cap counts ten-thousandths of the whole machine.
 int cpu_quota() {
