@@ -18,6 +18,7 @@
 
 // ilp64.h declares only LU and Cholesky.
 extern "C" void dsyevr_64_(const char* job, ...);
+extern "C" void dgelsd_64_(const std::int64_t* m, ...);
 
 namespace test {
 namespace {
@@ -368,6 +369,27 @@ TEST(Rotations, RotmgKeepsHThroughRepeatedRescaling) {
             EXPECT_NEAR(d1 * top * top / (weight * 25 + weight / 3 * y * y), 1, 1e-15);
         }
     }
+}
+
+// NumPy's query passes a pointer that it has not set.
+TEST(UnreadScalars, AQueryDoesNotReadRcond) {
+    const std::int64_t n = 3, query = -1;
+    std::int64_t integers = 0, info = 1;
+    double size = 0;
+    dgelsd_64_(&n, &n, &n, nullptr, &n, nullptr, &n, nullptr, nullptr, nullptr, &size, &query, &integers, &info);
+    EXPECT_EQ(info, 0);
+    EXPECT_GE(size, 12 * n);
+}
+
+TEST(UnreadScalars, AllEigenvaluesNeedNoBounds) {
+    const std::int64_t n = 2, room = 100;
+    const double tolerance = 0;
+    Doubles a = {2, 0, 0, 1}, values(n), work(room);
+    std::int64_t found = 0, supports[2 * n], integers[room], info = 1;
+    dsyevr_64_("N", "A", "L", &n, a.data(), &n, nullptr, nullptr, nullptr, nullptr, &tolerance, &found, values.data(),
+               nullptr, &n, supports, work.data(), &room, integers, &room, &info);
+    EXPECT_EQ(info, 0);
+    EXPECT_EQ(values, (Doubles{1, 2}));
 }
 
 }  // namespace

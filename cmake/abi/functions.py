@@ -18,6 +18,7 @@ OPTIONS = {
 }
 # What is passed down for an argument that the routine does not have.
 ABSENT = {"no_array": "nullptr", "no_length": "Index{0}", "no_option": "Letter('n')"}
+RANGE_OF_BOUND = {"vl": "v", "vu": "v", "il": "i", "iu": "i"}
 ARRAYS = {"in": "const {}*", "out": "{}*", "ins": "const {}**", "outs": "{}**"}
 
 
@@ -48,6 +49,16 @@ class Function:
         }
         return patterns[self.interface, self.width].format(self.name).split()
 
+    def pointee(self, name: str) -> str:
+        """A scalar is read only where LAPACK reads it. NumPy's query of gelsd passes a wild pointer for rcond."""
+        names = {argument.name for argument in self.routine.arguments}
+        if name in RANGE_OF_BOUND:
+            return f"Letter(*range).is('{RANGE_OF_BOUND[name]}') ? *{name} : 0"
+        if name in ("rcond", "abstol") and "lwork" in names:
+            is_query = " || ".join(f"*{size} == -1" for size in ("lwork", "lrwork", "liwork") if size in names)
+            return f"{is_query} ? 0 : *{name}"
+        return f"*{name}"
+
     def decode(self, argument: Argument) -> tuple[str, str]:
         """The argument's type in C, or nothing if this interface lacks it, and the value that is passed down."""
         name, kind, routine = argument.name, argument.kind, self.routine
@@ -65,7 +76,7 @@ class Function:
             return "const void*", f"*static_cast<const T*>({name})"
         if kind in ("int", "real", "scalar", "letter"):
             plain = {"int": self.integer, "letter": "char"}.get(kind, routine.real)
-            declared, value = (plain, name) if self.is_cblas else (f"const {plain}*", f"*{name}")
+            declared, value = (plain, name) if self.is_cblas else (f"const {plain}*", self.pointee(name))
             return declared, {"int": "Index{%s}", "letter": "Letter(%s)"}.get(kind, "%s") % value
         pointers = {
             "transes": "const CBLAS_TRANSPOSE*" if self.is_cblas else "const char*",
