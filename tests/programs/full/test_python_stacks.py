@@ -1,10 +1,11 @@
 """conda-forge's and pip's NumPy and SciPy, in the environments that ./dev makes."""
 
+import re
 import xml.etree.ElementTree as ET
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import ENVIRONMENTS, follow, run, served
+from harness import COMMAND, ENVIRONMENTS, follow, run, served
 from hosts import check_threadpoolctl_limits
 
 
@@ -20,8 +21,8 @@ def test_the_preload_serves_and_obeys_threadpoolctl(stack, prefix, tmp_path):
 
 NUMPY = ["numpy.linalg", "numpy._core.tests.test_multiarray", "-k", "linalg or dot or matmul or Dot or Matmul or inner"]
 SUITES = {"numpy": NUMPY, "scipy": ["scipy.linalg"], "sklearn": ["sklearn.decomposition", "sklearn.linear_model"]}
-# Its residual is 2.7e-13, against a bound of 2.5e-13 that was set just above OpenBLAS's 2.0e-13.
-ALLOWED = {"scipy": {"test_solve_discrete_are[11-case11]"}}
+# With AVX2 its residual is 2.7e-13, against a bound of 2.5e-13 that was set just above OpenBLAS's 2.0e-13.
+ALLOWED = {("scipy", "avx2"): {"test_solve_discrete_are[11-case11]"}}
 
 
 @pytest.mark.parametrize("stack", ["conda", "pip"])
@@ -64,4 +65,5 @@ def test_their_own_tests_gain_no_failure(suite, stack, package, tmp_path):
         plain, with_us = pool.map(outcomes, ["plain", "served"], [{}, {"PYTHONPATH": package}])
     assert with_us[0] == plain[0] > 400
     gained = {name.rpartition(".")[2] for name in with_us[1] - plain[1]}
-    assert gained == ALLOWED.get(suite, set())
+    (kernel_set,) = re.findall(r"kernel set: (\w+)", run(COMMAND, "info").stdout)
+    assert gained == ALLOWED.get((suite, kernel_set), set())
