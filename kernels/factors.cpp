@@ -125,7 +125,7 @@ HPC_KERNEL Index cholesky(Index n, View<T> a) {
             const T entry = reciprocal * copy[j][c];
             a(c, j) = entry;
             factors[c] = -conj(entry);
-            diagonal[c] -= real(entry) * real(entry) + (is_complex<T> ? imag(entry) * imag(entry) : -R(0));
+            diagonal[c] -= squared_modulus(entry);
         }
         for (Index i = start; i < n; i += lanes<T>) {
             const Vec<T> entries = load(&copy[j][i]) * reciprocal;

@@ -93,6 +93,11 @@ HPC_INLINE R magnitude(Complex<R> x) {
     return magnitude(x.re) + magnitude(x.im);
 }
 
+template <class T>
+HPC_INLINE Real<T> squared_modulus(T x) {
+    return is_complex<T> ? real(x) * real(x) + imag(x) * imag(x) : real(x) * real(x);
+}
+
 // factor * x. A factor with no imaginary part keeps the parts of x apart, so that 1 * (Inf, 0) has no NaN.
 template <class T>
 HPC_INLINE T scaled(T factor, T x) {

@@ -12,7 +12,7 @@ Real<T> quick_modulus(T x) {
     constexpr R limit = sizeof(R) == 4 ? R(0x1p60) : R(0x1p500);
     const R size = larger(magnitude(real(x)), magnitude(imag(x)));
     const bool in_range = is_complex<T> && std::isless(size, limit) && std::isgreater(size, 1 / limit);
-    return in_range ? square_root(real(x) * real(x) + imag(x) * imag(x)) : modulus(x);
+    return in_range ? square_root(squared_modulus(x)) : modulus(x);
 }
 
 template <class T>

@@ -24,8 +24,7 @@ template <class T>
         alpha = (1 / factor) * alpha;
         return tau;
     }
-    const R beta =
-        -std::copysign(square_root(real(alpha) * real(alpha) + imag(alpha) * imag(alpha) + norm * norm), real(alpha));
+    const R beta = -std::copysign(square_root(squared_modulus(alpha) + norm * norm), real(alpha));
     const T difference = alpha - T(beta);
     scale(count, divide(T(1), difference), tail);
     alpha = beta;

@@ -9,11 +9,6 @@
 
 namespace hpc::lapack {
 
-template <class T>
-Real<T> squared_modulus(T x) {
-    return is_complex<T> ? real(x) * real(x) + imag(x) * imag(x) : real(x) * real(x);
-}
-
 // Whether a sum of squares has lost nothing to underflow.
 template <class R>
 bool is_accurate_square(R square) {
