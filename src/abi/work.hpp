@@ -2,6 +2,7 @@
 // library's own workspace, and use the caller's only if allocation fails.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <initializer_list>
 #include <limits>
@@ -23,7 +24,7 @@ struct Work {
 // it is kept.
 inline Work blocked_work(Index length, Index least, Index columns) {
     constexpr double usual_block = 32;
-    return {"lwork", length, double(least), std::fmax(std::fmin(usual_block * double(columns), 0x1p30), double(least))};
+    return {"lwork", length, double(least), std::max(std::min(usual_block * double(columns), 0x1p30), double(least))};
 }
 
 inline Work exact_work(const char* length_name, Index length, double least) {
@@ -33,7 +34,7 @@ inline Work exact_work(const char* length_name, Index length, double least) {
 // In single precision a workspace query rounds `lwork` up, never down.
 template <class T>
 void put_size(T* work, double size) {
-    size = std::fmax(size, 1);
+    size = std::max(size, 1.0);
     if constexpr (std::is_integral_v<T>) {
         *work = T(size);
     } else {
@@ -51,9 +52,8 @@ void with_work(const Checks<Int>& bad, std::initializer_list<Work> arrays, const
     for (const Work& array : arrays) {
         // The size must still fit the integer after rounding up to a float.
         constexpr double limit = double(std::numeric_limits<Int>::max()) * (1 - 0x1p-23);
-        if (is_query
-                ? bad.too_large(array.offered >= limit, array.length_name)
-                : bad.at_least(array.length_name, array.length, Index(std::fmin(std::fmax(array.least, 1), 0x1p62))))
+        if (is_query ? bad.too_large(array.offered >= limit, array.length_name)
+                     : bad.at_least(array.length_name, array.length, Index(std::clamp(array.least, 1.0, 0x1p62))))
             return;
     }
     if (!is_query) compute();
