@@ -49,7 +49,7 @@ function(add_test_program name)
 endfunction()
 
 add_library(numerics OBJECT numerics_main.cpp properties_test.cpp gemm_test.cpp corners_test.cpp extensions_test.cpp
-            planning_test.cpp stress_test.cpp many_cores_test.cpp linalg_test.cpp)
+            planning_test.cpp stress_test.cpp many_cores_test.cpp linalg_test.cpp tiny_test.cpp)
 if(os STREQUAL linux)
   target_sources(numerics PRIVATE quota_test.cpp)
 endif()

@@ -1,6 +1,7 @@
 // dpotrf, by panels and recursively within each. An upper triangle is the lower one of the transposed view.
 #pragma once
 
+#include "src/lapack/cholesky/tiny.hpp"
 #include "src/lapack/look_ahead.hpp"
 #include "src/level3/triangular.hpp"
 
@@ -41,9 +42,10 @@ Failure factor_cholesky_by_panels(Matrix<T> a, Index cycles) {
 // Fails at the first leading minor that is not positive.
 template <class T>
 Failure factor_cholesky(Matrix<T> a, bool lower) {
+    if (!lower) a = a.transposed();
+    if (is_tiny_square(a)) return with_tiny_order(a, [&](auto order) { return factor_tiny_cholesky<order>(a); });
     const Index cycles = cycles_to_multiply<T>(a.rows, a.rows, a.rows) / 6;
     const OneThreadIfShort serial(cycles);
-    if (!lower) a = a.transposed();
     return a.rows < crossovers().cholesky_by_panels ? factor_cholesky_by_halves(a)
                                                     : factor_cholesky_by_panels(a, cycles);
 }

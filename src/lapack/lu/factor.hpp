@@ -4,6 +4,7 @@
 #include "src/lapack/look_ahead.hpp"
 #include "src/lapack/lu/leaf.hpp"
 #include "src/lapack/lu/pivots.hpp"
+#include "src/lapack/lu/tiny.hpp"
 #include "src/level3/triangular.hpp"
 
 namespace hpc::lapack {
@@ -63,6 +64,7 @@ private:
 template <class T, class Int>
 Failure factor_lu(Matrix<T> a, Int* pivots) {
     if (a.empty()) return 0;
+    if (is_tiny_square(a)) return solve_tiny_system(a, pivots, a.left_of(0));
     const Lu<T, Int> lu(a, pivots);
     const Index order = min(a.rows, a.cols);
     const Index cycles = cycles_to_multiply<T>(a.rows, a.cols, order) / 3;

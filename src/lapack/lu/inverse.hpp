@@ -3,9 +3,31 @@
 
 #include "src/lapack/dense.hpp"
 #include "src/lapack/scratch.hpp"
+#include "src/lapack/tiny.hpp"
 #include "src/lapack/triangular/inverse.hpp"
 
 namespace hpc::lapack {
+
+// X L = inverse(U) in registers, a row at a time, and then the exchanges of columns.
+template <int N, class T>
+[[gnu::noinline, gnu::flatten]] void finish_tiny_inverse(const Matrix<T> a, Integers pivots) {
+    T l[N][N];  // by columns
+    unrolled<N>([&](int j) { unrolled<N>([&](int i) { l[j][i] = i > j ? std::exchange(a(i, j), 0) : T(0); }); });
+    T* targets[N];
+    unrolled<N>([&](int j) { targets[j] = &a(0, j); });
+    for (int j = 0; j + 1 < N; ++j) std::swap(targets[j], targets[pivots[j] - 1]);
+    for (int row = 0; row < N; ++row) {
+        T x[N];
+        unrolled<N>([&](int from_end) {
+            const int j = N - 1 - from_end;
+            x[j] = a(row, j);
+            unrolled<N>([&](int i) {
+                if (N - 1 - i > j) x[j] = x[j] - x[N - 1 - i] * l[j][N - 1 - i];
+            });
+        });
+        unrolled<N>([&](int j) { targets[j][row] = x[j]; });
+    }
+}
 
 // `room` holds one column.
 template <class T>
@@ -13,6 +35,8 @@ Failure invert_lu(const Matrix<T>& a, Integers pivots, T* room) {
     const Index n = a.rows;
     if (n == 0) return 0;
     if (const Failure failure = invert_triangle(a, false, false)) return failure;
+    if (is_tiny_square(a))
+        return with_tiny_order(a, [&](auto order) { return finish_tiny_inverse<order>(a, pivots), 0; });
     const OneThreadIfShort serial(cycles_to_multiply<T>(n, n, n) / 2);
     Matrix<T> l;
     const Scratch scratch(

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "src/lapack/lu/factor.hpp"
-#include "src/lapack/lu/tiny.hpp"
 
 namespace hpc::lapack {
 
@@ -21,8 +20,7 @@ void solve_lu(Matrix<const T> factors, Op op, const Int* pivots, Matrix<T> b) {
 template <class T, class Int>
 Failure factor_and_solve_lu(Matrix<T> a, Int* pivots, Matrix<T> b) {
     constexpr Index few_cols = 8;  // more fill the vectors of trsm
-    if (a.rows == 2 && b.cols <= few_cols) return solve_tiny_system<2>(a, pivots, b);
-    if (a.rows == 3 && b.cols <= few_cols) return solve_tiny_system<3>(a, pivots, b);
+    if (is_tiny_square(a) && b.cols <= few_cols) return solve_tiny_system(a, pivots, b);
     const Failure failure = factor_lu(a, pivots);
     if (failure == 0) solve_lu<T, Int>(a, Op{}, pivots, b);
     return failure;
