@@ -17,7 +17,7 @@ struct Tail {
 };
 
 // Each tail is one long dependency chain of divisions, so several are interleaved.
-inline constexpr int tails_at_once = 6;
+inline constexpr int tails_at_once = 16;
 
 // The pivots of T - value, from the far end, give the ratio of each component to the next. A change beyond a few
 // epsilon is refused, so the vectors stay orthogonal even in a cluster, where the recurrence may fail.
