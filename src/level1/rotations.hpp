@@ -40,7 +40,7 @@ struct Polar {
         const R size = std::fmax(magnitude(z.re), magnitude(z.im));
         exponent = std::isfinite(size) && size != 0 ? std::ilogb(size) : 0;
         z = {std::ldexp(z.re, -exponent), std::ldexp(z.im, -exponent)};
-        length = square_root(z.re * z.re + z.im * z.im);
+        length = square_root(squared_modulus(z));
         direction = {z.re / length, z.im / length};
     }
 

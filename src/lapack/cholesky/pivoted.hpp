@@ -44,7 +44,7 @@ Index factor_cholesky_with_pivoting(const Matrix<T>& a, Integers order, Real<T> 
             if (j + 1 == n) continue;
             multiply_vector(-1, a.block({j + 1, n}, {panel.begin, j}), Strided<T>{row, 1}, 1, column);
             scale(n - j - 1, 1 / real(a(j, j)), column);
-            for (Index i = j + 1; i < n; ++i) remaining[i] -= real(a(i, j) * conj(a(i, j)));
+            for (Index i = j + 1; i < n; ++i) remaining[i] -= squared_modulus(a(i, j));
         }
         // The earlier columns take the panel's exchanges in one pass.
         for (Index c = 0; c < panel.begin && a.is_column_major(); ++c)
