@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "kernels/kernel_set.hpp"
+#include "kernels/unroll.hpp"
 #include HPC_ISA_HEADER
 
 // A kernel's helpers and lambdas must all be inlined, or its accumulators would live in memory. Sanitizer builds
@@ -29,18 +30,6 @@ inline constexpr int lanes = vector_bytes / sizeof(T);
 
 template <class V>
 inline constexpr int lanes_of = sizeof(V) / sizeof(V{}[0]);
-
-// This is no lambda, since nested closures make GCC likelier to keep arrays of vectors in memory.
-template <class Body, int... I>
-constexpr void call_with_each([[maybe_unused]] Body body, std::integer_sequence<int, I...> /*constants*/) {
-    (body(std::integral_constant<int, I>{}), ...);
-}
-
-// Calls body(0), ..., body(Count - 1), each with a constant, so that arrays of vectors stay in registers.
-template <int Count, class Body>
-constexpr void unroll(Body body) {
-    call_with_each(body, std::make_integer_sequence<int, Count>{});
-}
 
 // Pins the value in a register. GCC would otherwise reload it for each use, and a load that splits a cache line costs
 // double.

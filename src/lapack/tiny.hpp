@@ -2,8 +2,7 @@
 // would spend their time on calls and masks.
 #pragma once
 
-#include <utility>
-
+#include "kernels/unroll.hpp"
 #include "src/core/matrix.hpp"
 
 namespace hpc::lapack {
@@ -22,13 +21,6 @@ auto with_tiny_order(const Matrix<T>& a, const Body& body) {
     if constexpr (Order < largest_tiny_order<T>)
         if (a.rows > Order) return with_tiny_order<Order + 1>(a, body);
     return body(std::integral_constant<int, Order>{});
-}
-
-// Calls body(0), ..., body(N - 1). With constant indices alone, arrays stay in registers.
-template <int N, class Body>
-void unrolled(Body body) {
-    [&]<int... I>(std::integer_sequence<int, I...>) { (body(I), ...); }
-    (std::make_integer_sequence<int, N>{});
 }
 
 }  // namespace hpc::lapack

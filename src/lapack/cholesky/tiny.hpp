@@ -11,10 +11,10 @@ template <int N, class T>
     using R = Real<T>;
     T l[N][N];  // by columns
     Failure failure = 0;
-    unrolled<N>([&](int j) {
+    unroll<N>([&](int j) {
         if (failure != 0) return;
         R square = real(a(j, j));
-        unrolled<N>([&](int c) {
+        unroll<N>([&](int c) {
             if (c < j) square -= squared_modulus(l[c][j]);
         });
         if (!std::isgreater(square, R(0))) {
@@ -24,10 +24,10 @@ template <int N, class T>
         }
         const R root = square_root(square);
         a(j, j) = root;
-        unrolled<N>([&](int i) {
+        unroll<N>([&](int i) {
             if (i <= j) return;
             T entry = a(i, j);
-            unrolled<N>([&](int c) {
+            unroll<N>([&](int c) {
                 if (c < j) entry = entry - l[c][i] * conj(l[c][j]);
             });
             a(i, j) = l[j][i] = (1 / root) * entry;

@@ -12,20 +12,20 @@ namespace hpc::lapack {
 template <int N, class T>
 [[gnu::noinline, gnu::flatten]] void finish_tiny_inverse(const Matrix<T> a, Integers pivots) {
     T l[N][N];  // by columns
-    unrolled<N>([&](int j) { unrolled<N>([&](int i) { l[j][i] = i > j ? std::exchange(a(i, j), 0) : T(0); }); });
+    unroll<N>([&](int j) { unroll<N>([&](int i) { l[j][i] = i > j ? std::exchange(a(i, j), 0) : T(0); }); });
     T* targets[N];
-    unrolled<N>([&](int j) { targets[j] = &a(0, j); });
+    unroll<N>([&](int j) { targets[j] = &a(0, j); });
     for (int j = 0; j + 1 < N; ++j) std::swap(targets[j], targets[pivots[j] - 1]);
     for (int row = 0; row < N; ++row) {
         T x[N];
-        unrolled<N>([&](int from_end) {
+        unroll<N>([&](int from_end) {
             const int j = N - 1 - from_end;
             x[j] = a(row, j);
-            unrolled<N>([&](int i) {
+            unroll<N>([&](int i) {
                 if (N - 1 - i > j) x[j] = x[j] - x[N - 1 - i] * l[j][N - 1 - i];
             });
         });
-        unrolled<N>([&](int j) { targets[j][row] = x[j]; });
+        unroll<N>([&](int j) { targets[j][row] = x[j]; });
     }
 }
 
